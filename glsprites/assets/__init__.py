@@ -1,0 +1,1 @@
+"""Textures, sheets and fonts: plain data that needs no GL."""

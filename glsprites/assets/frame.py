@@ -1,0 +1,113 @@
+"""A frame: a rectangle of a texture, with the point that it is drawn by."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from glsprites import values
+from glsprites.assets.texture import Picture, Texture
+from glsprites.values import Numbers, Pixels, Point, Rect
+
+Anchor: TypeAlias = str | Numbers
+Border: TypeAlias = tuple[int, int, int, int]
+
+DEFAULT_DURATION = 0.1
+
+ANCHOR_WORDS = {
+    "topleft": (0, 0),
+    "top": (0.5, 0),
+    "topright": (1, 0),
+    "left": (0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1, 0.5),
+    "bottomleft": (0, 1),
+    "bottom": (0.5, 1),
+    "bottomright": (1, 1),
+}
+
+
+@dataclass(frozen=True, init=False)
+class Frame:
+    """An upright rectangle of a texture; the whole texture if `rect` is None. Immutable.
+
+    `anchor` is measured from the rectangle's top left and may lie outside it. `untrimmed` is the
+    image as it was before a packer cut off its empty margins, as a rectangle from that same
+    corner. `border` is `(left, top, right, bottom)` of the untrimmed image, for nine-slicing.
+    """
+
+    texture: Picture
+    rect: Rect
+    anchor: Point
+    name: str | None
+    duration: float
+    untrimmed: Rect
+    border: Border | None
+
+    def __init__(
+        self,
+        texture: Picture,
+        rect: Numbers | None = None,
+        anchor: Numbers = (0, 0),
+        *,
+        name: str | None = None,
+        duration: float = DEFAULT_DURATION,
+        untrimmed: Numbers | None = None,
+        border: Numbers | None = None,
+    ) -> None:
+        if not isinstance(texture, Picture):
+            raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
+        x, y, width, height = values.rect("rect", (0, 0, *texture.size) if rect is None else rect)
+        if not (0 <= x <= texture.width - width and 0 <= y <= texture.height - height):
+            raise ValueError(
+                f"the rectangle {x, y, width, height} leaves its "
+                f"{texture.width}x{texture.height} image"
+            )
+        if name is not None and not isinstance(name, str):
+            raise TypeError(f"name must be a string, not {name!r}")
+        if values.number("duration", duration) < 0:
+            raise ValueError(f"duration must not be negative, not {duration}")
+        whole = (0, 0, width, height) if untrimmed is None else values.rect("untrimmed", untrimmed)
+        vars(self).update(
+            texture=texture,
+            rect=(x, y, width, height),
+            anchor=tuple(int(a) if a.is_integer() else a for a in values.point("anchor", anchor)),
+            name=name,
+            duration=float(duration),
+            untrimmed=whole,
+            border=None if border is None else checked_border(border, whole),
+        )
+
+    @property
+    def pixels(self) -> Pixels:
+        """A copy of the frame's pixels, as straight RGBA."""
+        x, y, width, height = self.rect
+        return texels(self.texture)[y : y + height, x : x + width].copy()
+
+    def with_anchor(self, anchor: Anchor) -> "Frame":
+        """Return this frame anchored at a point of the untrimmed image, or at a word's place.
+
+        The words are `"center"`, the sides such as `"bottom"`, and the corners such as
+        `"topleft"`.
+        """
+        left, top, width, height = self.untrimmed
+        if isinstance(anchor, str):
+            across, down = ANCHOR_WORDS[values.choice("anchor", anchor, ANCHOR_WORDS)]
+            anchor = (across * width, down * height)
+        x, y = values.point("anchor", anchor)
+        return replace(self, anchor=(left + x, top + y))
+
+
+def texels(picture: Picture) -> Pixels:
+    """Return a texture's own array, uncopied. A render target has none."""
+    if not isinstance(picture, Texture):
+        raise TypeError("a render target's pixels are on the GPU; use device.read(target)")
+    return picture._pixels
+
+
+def checked_border(border: Numbers, untrimmed: Rect) -> Border:
+    """Return nine-slice borders as ints, if they fit in the untrimmed image."""
+    sides = values.numbers("border", border, "left, top, right, bottom")
+    left, top, right, bottom = (values.integer("border", side, 0) for side in sides)
+    _, _, width, height = untrimmed
+    if left + right > width or top + bottom > height:
+        raise ValueError(f"the border {left, top, right, bottom} does not fit {width}x{height}")
+    return left, top, right, bottom

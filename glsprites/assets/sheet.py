@@ -1,0 +1,134 @@
+"""A sheet: the one model of frames and animations that every file format is read into."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from glsprites import values
+from glsprites.assets.animation import Animation
+from glsprites.assets.frame import Anchor, Frame
+from glsprites.assets.images import ImageSource
+from glsprites.assets.texture import Picture, as_picture
+from glsprites.values import Array, Numbers
+
+
+class FrameTable(NamedTuple):
+    """A sheet's frames as arrays, a row for each, for the bulk paths to index."""
+
+    rects: Array
+    anchors: Array
+    picture_indexes: Array
+    pictures: tuple[Picture, ...]
+
+
+class Sheet(Sequence[Frame]):
+    """A fixed sequence of frames, indexed by number or by name, with named `animations`.
+
+    The frames may lie on any number of textures. Where names repeat, the first frame has it.
+    """
+
+    def __init__(
+        self, frames: Iterable[Frame], *, animations: Mapping[str, Animation] | None = None
+    ) -> None:
+        self._frames = tuple(frames)
+        self._names: dict[str, int] = {}
+        for index, frame in enumerate(self._frames):
+            if not isinstance(frame, Frame):
+                raise TypeError(f"a sheet holds Frames, not {frame!r}; see Sheet.from_images")
+            if frame.name is not None:
+                self._names.setdefault(frame.name, index)
+        self.animations: dict[str, Animation] = dict(animations or {})
+        for name, animation in self.animations.items():
+            if max(animation.indexes) >= len(self):
+                raise IndexError(
+                    f"animation {name!r} uses frame {max(animation.indexes)}, "
+                    f"but the sheet has {len(self)} frames"
+                )
+
+    @classmethod
+    def grid(
+        cls,
+        texture: Picture | ImageSource,
+        cell_size: Numbers,
+        *,
+        margin: int = 0,
+        spacing: int = 0,
+        anchor: Anchor = (0, 0),
+    ) -> "Sheet":
+        """Cut a texture or an image into whole cells, in reading order.
+
+        The first cell starts `margin` pixels from the top and the left, and `spacing` pixels
+        lie between cells.
+        """
+        picture = as_picture(texture)
+        width, height = values.size("cell_size", cell_size)
+        margin = values.integer("margin", margin, 0)
+        spacing = values.integer("spacing", spacing, 0)
+        lefts = range(margin, picture.width - width + 1, width + spacing)
+        tops = range(margin, picture.height - height + 1, height + spacing)
+        if not lefts or not tops:
+            raise ValueError(f"no {width}x{height} cell fits in {picture!r} at margin {margin}")
+        point = Frame(picture, (0, 0, width, height)).with_anchor(anchor).anchor
+        return cls(Frame(picture, (x, y, width, height), point) for y in tops for x in lefts)
+
+    @classmethod
+    def from_images(
+        cls,
+        images: Iterable[Picture | ImageSource] | Mapping[str, Picture | ImageSource],
+        *,
+        anchor: Anchor = (0, 0),
+    ) -> "Sheet":
+        """Make a frame of each image or texture. A mapping's keys become the frames' names."""
+        if isinstance(images, str):
+            raise TypeError("images must be a sequence or a mapping; Sheet.load reads a path")
+        named = images.items() if isinstance(images, Mapping) else ((None, i) for i in images)
+        return cls(Frame(as_picture(image), name=name).with_anchor(anchor) for name, image in named)
+
+    def with_anchor(self, anchor: Anchor) -> "Sheet":
+        """Return a sheet on the same textures with every anchor moved; see `Frame.with_anchor`."""
+        return Sheet((frame.with_anchor(anchor) for frame in self), animations=self.animations)
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Return the index of a frame, or of the frame with a name (`KeyError` if none has)."""
+        if not isinstance(value, str):
+            return self._frames.index(value, start, len(self) if stop is None else stop)
+        if value not in self._names:
+            raise KeyError(f"the sheet has no frame named {value!r}")
+        return self._names[value]
+
+    @overload
+    def __getitem__(self, key: int | np.integer[Any] | str) -> Frame: ...
+    @overload
+    def __getitem__(self, key: slice) -> "Sheet": ...
+    def __getitem__(self, key: int | np.integer[Any] | str | slice) -> "Frame | Sheet":
+        if isinstance(key, slice):
+            return Sheet(self._frames[key])
+        try:
+            return self._frames[self.index(key) if isinstance(key, str) else key]
+        except IndexError:
+            raise IndexError(f"frame {key} is outside a sheet of {len(self)} frames") from None
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(self._frames)
+
+    def __contains__(self, value: object) -> bool:
+        return value in (self._names if isinstance(value, str) else self._frames)
+
+    def __repr__(self) -> str:
+        return f"<Sheet of {len(self)} frames>"
+
+    @cached_property
+    def _table(self) -> FrameTable:
+        pictures: dict[Picture, int] = {}
+        indexes = [pictures.setdefault(frame.texture, len(pictures)) for frame in self]
+        return FrameTable(
+            np.array([frame.rect for frame in self], np.float32).reshape(-1, 4),
+            np.array([frame.anchor for frame in self], np.float32).reshape(-1, 2),
+            np.array(indexes, np.intp),
+            tuple(pictures),
+        )

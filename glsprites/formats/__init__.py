@@ -1,0 +1,1 @@
+"""File formats, one module each. Readers return plain data and raise `AssetError`."""

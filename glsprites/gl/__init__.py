@@ -1,0 +1,1 @@
+"""Everything that talks to OpenGL, and the only user of moderngl."""

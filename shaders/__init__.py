@@ -1,0 +1,1 @@
+"""The GLSL sources, installed as the data package `glsprites.shaders`."""
