@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 import numpy as np
-from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from glsprites.errors import AssetError
 from glsprites.values import Array, Pixels, StrPath
@@ -75,7 +75,7 @@ def to_rgba(image: Image.Image) -> Pixels:
     if image.format == "BMP" and isinstance(stored, tuple) and stored[0] == "BGRX":
         image = _bmp_with_alpha(image)
     key = image.info.get("transparency")
-    if image.getexif().get(Image.ExifTags.Base.Orientation, 1) != 1:
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image = ImageOps.exif_transpose(image)
     if image.mode == "F" or image.mode.startswith("I"):
         return _from_deep_grey(np.asarray(image), 1 if image.mode == "F" else 65535, key)
