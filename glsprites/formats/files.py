@@ -1,0 +1,108 @@
+"""Reads a description file as bytes, text, JSON or XML, within limits that bound the memory."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from glsprites.errors import AssetError
+
+MAX_FILE_BYTES = 32 * 2**20
+MAX_DEPTH = 100
+MAX_PARTS = 2_000_000
+"""The most brackets and keys in JSON, tags and attributes in XML, or lines in text."""
+
+
+class RepeatedKeys(dict[str, Any]):
+    """A JSON object in which a key occurs twice. `pairs` holds every member, in order."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return the contents of a file of at most `MAX_FILE_BYTES`."""
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise AssetError(f"{path}: the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """Return a UTF-8 file's text, with its line ends as they are."""
+    try:
+        return _uncrowded(path, b"\n\r").decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise AssetError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+
+
+def read_json(path: Path) -> Any:
+    """Return a JSON file's value."""
+    data = _uncrowded(path, b"[{:")
+    try:
+        root = json.loads(data, object_pairs_hook=_json_object)
+    except RecursionError:
+        raise _too_deep(path) from None
+    except UnicodeDecodeError as error:
+        raise AssetError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+    except ValueError as error:
+        raise AssetError(f"{path}: the JSON is malformed or cut off ({error})") from None
+    _check_depth(path, [root] if isinstance(root, dict | list) else [], _json_containers)
+    return root
+
+
+def read_xml(path: Path) -> Element:
+    """Return an XML file's root. A DOCTYPE may name a DTD, which is never fetched."""
+
+    def check_doctype(name: str, system: object, public: object, has_declarations: int) -> None:
+        if has_declarations:
+            raise ValueError("its DOCTYPE declares entities or defaults; remove them")
+
+    data = _uncrowded(path, b"<=")
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = check_doctype
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(data, True)
+    except (expat.ExpatError, ValueError, LookupError) as error:
+        raise AssetError(f"{path}: cannot read the XML ({error})") from None
+    root = builder.close()
+    _check_depth(path, [root], iter)
+    return root
+
+
+def _uncrowded(path: Path, marks: bytes) -> bytes:
+    """Return a file's bytes, unless parsing would make far more objects than any real file."""
+    data = read_bytes(path)
+    if sum(map(data.count, marks)) > MAX_PARTS:
+        raise AssetError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
+    return data
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    return members if len(members) == len(pairs) else RepeatedKeys(pairs)
+
+
+def _json_containers(node: dict[str, Any] | list[Any]) -> list[Any]:
+    children = node.values() if isinstance(node, dict) else node
+    return [child for child in children if isinstance(child, (dict, list))]
+
+
+def _check_depth(path: Path, level: list[Any], children: Callable[[Any], Iterable[Any]]) -> None:
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in children(node)]
+    if level:
+        raise _too_deep(path)
+
+
+def _too_deep(path: Path) -> AssetError:
+    return AssetError(f"{path}: the nesting is past the limit of {MAX_DEPTH} levels")

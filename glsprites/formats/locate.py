@@ -1,0 +1,78 @@
+"""Finds the files that a description names, though it was written on another computer."""
+
+import unicodedata
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from glsprites.errors import AssetError
+
+IMAGE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".tga", ".jpg", ".jpeg", ".tif", ".tiff")
+
+# Only these are searched: any other subfolder may hold another sprite's "sheet.png".
+_IMAGE_FOLDERS = ("images", "img", "textures")
+
+
+def find_file(description: Path, named: str) -> Path:
+    """Return the file at the path `named`, or else the one of that base name beside `description`.
+
+    Backslashes separate folders, and letter case matters only where it tells two files apart.
+    """
+    return _first(description, _as_named(named), f"the file {named!r}")
+
+
+def find_image(description: Path, named: str, *, own_stem: bool = True) -> Path:
+    """Like `find_file`, then try the description's own stem, then the usual image subfolders.
+
+    `named` may be empty. Turn `own_stem` off where the description names several images.
+    """
+    candidates = _as_named(named)
+    beside = candidates[-1:]
+    if own_stem:
+        stem = description.stem
+        suffixes = [name.suffix for name in beside if name.suffix] + list(IMAGE_SUFFIXES)
+        names = [stem] if stem.lower().endswith(IMAGE_SUFFIXES) else [stem + s for s in suffixes]
+        beside += map(PurePosixPath, names)
+    candidates += beside + [folder / name for folder in _IMAGE_FOLDERS for name in beside]
+    return _first(description, candidates, f"the image {named!r}" if named else "its image")
+
+
+def _as_named(named: str) -> list[PurePosixPath]:
+    path = PurePosixPath(named.replace("\\", "/"))
+    if not path.name:
+        return []
+    base = PurePosixPath(path.name)
+    # Windows would contact the server of a //server/share path.
+    return [base] if path.root == "//" else [path, base]
+
+
+def _first(description: Path, candidates: list[PurePosixPath], wanted: str) -> Path:
+    tried = list(dict.fromkeys(candidates))
+    for candidate in tried:
+        # A name that this system cannot even look up is one more that is not there.
+        with suppress(OSError, ValueError):
+            if found := _existing(description.parent, candidate):
+                return found
+    raise AssetError(
+        f"{description}: cannot find {wanted}; from {description.parent.absolute()} "
+        f"tried {', '.join(map(str, tried)) or 'nothing'}"
+    )
+
+
+def _existing(folder: Path, candidate: PurePosixPath) -> Path | None:
+    if (folder / candidate).is_file():
+        return folder / candidate
+    path = folder
+    for part in candidate.parts:
+        if not (path / part).exists():
+            wanted = _folded(part)
+            alike = [child.name for child in path.iterdir() if _folded(child.name) == wanted]
+            if not alike:
+                return None
+            part = min(alike)
+        path /= part
+    return path if path.is_file() else None
+
+
+def _folded(name: str) -> str:
+    """Return a name as Windows and macOS compare it: without case or a form of accents."""
+    return unicodedata.normalize("NFD", name).casefold()
