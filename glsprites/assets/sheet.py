@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -11,7 +12,10 @@ from glsprites.assets.animation import Animation
 from glsprites.assets.frame import Anchor, Frame
 from glsprites.assets.images import ImageSource
 from glsprites.assets.texture import Picture, as_picture
-from glsprites.values import Array, Numbers
+from glsprites.formats.contents import SheetContents
+from glsprites.formats.sheets import PageImages, read_sheet
+from glsprites.formats.template_writer import write_template
+from glsprites.values import Array, Numbers, StrPath
 
 
 class FrameTable(NamedTuple):
@@ -33,6 +37,7 @@ class Sheet(Sequence[Frame]):
         self, frames: Iterable[Frame], *, animations: Mapping[str, Animation] | None = None
     ) -> None:
         self._frames = tuple(frames)
+        self._characters: str | None = None  # A font template's, so that saving keeps them.
         self._names: dict[str, int] = {}
         for index, frame in enumerate(self._frames):
             if not isinstance(frame, Frame):
@@ -46,6 +51,27 @@ class Sheet(Sequence[Frame]):
                     f"animation {name!r} uses frame {max(animation.indexes)}, "
                     f"but the sheet has {len(self)} frames"
                 )
+
+    @classmethod
+    def load(
+        cls,
+        path: StrPath,
+        *,
+        format: str | None = None,
+        anchor: Anchor | None = None,
+        image: PageImages | None = None,
+    ) -> "Sheet":
+        """Read an extended template, an atlas description, an animated image or a folder.
+
+        `format` names the format where the file does not show it. `anchor` replaces every
+        frame's anchor; see `Frame.with_anchor`. `image` stands in for the picture that an atlas
+        description names; give a sequence for several pages. Raises `AssetError` for a file that
+        cannot be understood.
+        """
+        contents = read_sheet(Path(path), format, image)
+        if anchor is not None:
+            contents.frames = [frame.with_anchor(anchor) for frame in contents.frames]
+        return cls._from_contents(contents)
 
     @classmethod
     def grid(
@@ -88,7 +114,21 @@ class Sheet(Sequence[Frame]):
 
     def with_anchor(self, anchor: Anchor) -> "Sheet":
         """Return a sheet on the same textures with every anchor moved; see `Frame.with_anchor`."""
-        return Sheet((frame.with_anchor(anchor) for frame in self), animations=self.animations)
+        frames = [frame.with_anchor(anchor) for frame in self]
+        return Sheet._from_contents(SheetContents(frames, self.animations, self._characters))
+
+    def save_template(self, path: StrPath, *, columns: int | None = None) -> None:
+        """Write the sheet as a compact extended template: PNG, BMP or GIF, by the path's suffix.
+
+        `columns` is the number of cells in a row; by default the picture is about square. A file
+        at `path` is replaced only once the new one is whole.
+
+        PNG holds everything except fractional anchors, which are rounded with a warning. BMP and
+        GIF also drop names, durations and animations, with a warning. Art that they cannot hold
+        (soft alpha, or too many colours for GIF) is a `ValueError`.
+        """
+        columns = None if columns is None else values.integer("columns", columns, 1)
+        write_template(Path(path), self._contents, columns=columns)
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Return the index of a frame, or of the frame with a name (`KeyError` if none has)."""
@@ -104,7 +144,8 @@ class Sheet(Sequence[Frame]):
     def __getitem__(self, key: slice) -> "Sheet": ...
     def __getitem__(self, key: int | np.integer[Any] | str | slice) -> "Frame | Sheet":
         if isinstance(key, slice):
-            return Sheet(self._frames[key])
+            characters = self._characters and self._characters[key]
+            return Sheet._from_contents(SheetContents(list(self._frames[key]), {}, characters))
         try:
             return self._frames[self.index(key) if isinstance(key, str) else key]
         except IndexError:
@@ -121,6 +162,16 @@ class Sheet(Sequence[Frame]):
 
     def __repr__(self) -> str:
         return f"<Sheet of {len(self)} frames>"
+
+    @classmethod
+    def _from_contents(cls, contents: SheetContents) -> "Sheet":
+        sheet = cls(contents.frames, animations=contents.animations)
+        sheet._characters = contents.characters
+        return sheet
+
+    @property
+    def _contents(self) -> SheetContents:
+        return SheetContents(list(self), self.animations, self._characters)
 
     @cached_property
     def _table(self) -> FrameTable:

@@ -1,0 +1,70 @@
+"""Chooses where a new template's walls stand and which colours they have."""
+
+import math
+
+import numpy as np
+
+from glsprites.assets.images import MAX_PIXELS
+from glsprites.formats.template_walls import MAX_CELLS, OPAQUE, Controls
+from glsprites.values import Array
+
+# Magenta, white, blue, green and cyan, as words.
+_USUAL = Controls(0xFFFF00FF, 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFFFFFF00)
+_LONGEST_STRIP = 4096
+
+
+def place_walls(spans: Array, columns: int) -> tuple[Array, Array]:
+    """Return the tightest `xs` and `ys` for cells that need `spans`, their `(width, height)`."""
+    rows = math.ceil(len(spans) / columns)
+    if columns * rows > MAX_CELLS:
+        raise ValueError(f"a template holds up to {MAX_CELLS:,} cells, not {columns * rows:,}")
+    xs, ys = _walls(spans, columns)
+    if (int(xs[-1]) + 1) * (int(ys[-1]) + 1) > MAX_PIXELS:
+        raise ValueError(
+            f"the template would be {xs[-1] + 1}x{ys[-1] + 1}, past the limit of {MAX_PIXELS:,} "
+            "pixels; a cell spans its frame and its anchor, so look for a distant anchor"
+        )
+    return xs, ys
+
+
+def choose_columns(spans: Array, *, padding: bool) -> int:
+    """Return the number of columns that makes the smallest and squarest picture.
+
+    Without `padding` it fills the last row, unless only a very long strip would.
+    """
+    count = len(spans)
+
+    def sides(columns: int) -> list[int]:
+        return [int(positions[-1]) for positions in _walls(spans, columns)]
+
+    divisors = np.flatnonzero(count % np.arange(1, count + 1) == 0) + 1
+    full: int = min(divisors[::-1].tolist(), key=lambda columns: sum(sides(columns)))
+    if not padding and max(sides(full)) <= _LONGEST_STRIP:
+        return full
+    width, height = spans.mean(axis=0) + 1
+    square = min(round(math.sqrt(count * height / width)), count)
+    nearby = range(max(square - 8, 1), min(square + 8, count) + 1)
+    return min([full, *nearby], key=lambda columns: sum(sides(columns)))
+
+
+def choose_controls(art: Array) -> Controls:
+    """Return the usual five colours, or for each that the art uses, a near one that it does not."""
+    used = np.zeros(1 << 24, bool)
+    used[art[art >> 24 != 0] & 0xFFFFFF] = True
+    chosen = []
+    for usual in _USUAL:
+        color = usual & 0xFFFFFF
+        if used[color]:
+            free = np.flatnonzero(~used)
+            if not free.size:
+                raise ValueError("the art uses every colour, leaving none for the walls")
+            color = int(free[np.argmin(free ^ color)])
+        used[color] = True
+        chosen.append(color | OPAQUE)
+    return Controls(*chosen)
+
+
+def _walls(spans: Array, columns: int) -> tuple[Array, Array]:
+    padded = np.pad(spans, [(0, -len(spans) % columns), (0, 0)], constant_values=1)
+    grid = padded.reshape(-1, columns, 2) + 1
+    return np.cumsum([0, *grid[..., 0].max(axis=0)]), np.cumsum([0, *grid[..., 1].max(axis=1)])
