@@ -1,0 +1,87 @@
+"""The public face of fonts. `formats` reads them, and `layout` sets text in them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from glsprites import values
+from glsprites.assets.face import Face
+from glsprites.assets.layout import Align, Placed, Typesetter
+from glsprites.assets.texture import Filter
+from glsprites.formats.fonts import DEFAULT_SIZE, read_face
+from glsprites.formats.truetype import TrueTypeFace
+from glsprites.values import Size, StrPath
+
+
+class Font:
+    """Glyphs of one size for `SpriteManager.draw_text`. Get one from `load` or `default`.
+
+    A font needs no GL, serves any number of devices, and pickles without its files.
+    """
+
+    def __init__(self, _face: Face) -> None:
+        if not hasattr(_face, "glyph"):
+            raise TypeError("a font comes from Font.load(path) or Font.default(size)")
+        self._typesetter = Typesetter(_face)
+
+    @classmethod
+    def load(
+        cls,
+        path: StrPath,
+        *,
+        size: float | None = None,
+        antialias: bool = True,
+        filter: Filter = "nearest",
+        image: StrPath | Sequence[StrPath] | None = None,
+    ) -> "Font":
+        """Read a TrueType or OpenType font, a BMFont (text, XML or binary) or a template.
+
+        `size` is the em of a TrueType or OpenType font in pixels, 16 if it is not given; the
+        other kinds have one size and refuse it. `antialias=False` draws such a font with hard
+        edges, as pixel fonts need. `filter` is that of the glyphs' textures. `image` is the path
+        of a BMFont's page, or one for each page, to use in place of those that the file names.
+        Raises `AssetError` for a file that cannot be understood.
+        """
+        values.choice("filter", filter, get_args(Filter))
+        pages = [image] if isinstance(image, str | os.PathLike) else image
+        images = None if pages is None else [Path(page) for page in pages]
+        return cls(read_face(Path(path), size, antialias, filter, images))
+
+    @classmethod
+    def default(
+        cls, size: float = DEFAULT_SIZE, *, antialias: bool = True, filter: Filter = "nearest"
+    ) -> "Font":
+        """Return Pillow's built-in font, which has all of printable ASCII and needs no file.
+
+        The arguments mean what they do for `load`. Each call makes a new font, so keep it.
+        """
+        values.choice("filter", filter, get_args(Filter))
+        return cls(TrueTypeFace(None, size, antialias, filter))
+
+    @property
+    def line_height(self) -> int:
+        """The pixels from one line's top to the next one's."""
+        return self._typesetter.face.line_height
+
+    @property
+    def baseline(self) -> int:
+        """The pixels from a line's top down to the baseline that its letters stand on."""
+        return self._typesetter.face.baseline
+
+    def measure(self, text: str, *, width: float | None = None) -> Size:
+        """Return the `(width, height)` in pixels of the block that `draw_text` would draw.
+
+        That is the distance that the pen moves along the longest line, and `line_height` for
+        each line; ink may overhang it. With `width`, lines wrap to fit that many pixels.
+        """
+        return self._typesetter.measure(text, width)
+
+    def _layout(self, text: str, width: float | None, align: Align) -> Placed:
+        return self._typesetter.place(text, width, align)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._typesetter.face,)
+
+    def __repr__(self) -> str:
+        return f"<Font with lines of {self.line_height} pixels>"

@@ -1,0 +1,48 @@
+"""Chooses the reader for a font file."""
+
+from pathlib import Path
+
+from glsprites.assets.face import BitmapFace, Face
+from glsprites.assets.texture import Filter
+from glsprites.errors import AssetError
+from glsprites.formats import truetype
+from glsprites.formats.bmfont import read_bmfont
+from glsprites.formats.bmfont_records import is_bmfont
+from glsprites.formats.files import read_bytes
+from glsprites.formats.template import read_template
+
+DEFAULT_SIZE = 16
+
+_TRUETYPE_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
+_BMFONT_SUFFIXES = (".fnt", ".xml", ".txt", ".json")
+
+
+def read_face(
+    path: Path, size: float | None, antialias: bool, filter: Filter, images: list[Path] | None
+) -> Face:
+    """Read a font in the format that its first bytes show, or else that its name suggests."""
+    with path.open("rb") as file:
+        head = file.read(64)
+    suffix = path.suffix.lower()
+    scalable = head.startswith(truetype.SIGNATURES) or suffix in _TRUETYPE_SUFFIXES
+    if size is not None and not scalable:
+        raise ValueError(f"{path} is not a TrueType or OpenType font: draw it with scale, not size")
+    if not scalable and (is_bmfont(head) or suffix in _BMFONT_SUFFIXES):
+        return read_bmfont(path, filter, images)
+    if images is not None:
+        raise ValueError(f"{path} is not a BMFont, so it has no pages for image to replace")
+    if not scalable:
+        return _template_face(path, filter)
+    size = DEFAULT_SIZE if size is None else size
+    return truetype.TrueTypeFace(read_bytes(path), size, antialias, filter, str(path))
+
+
+def _template_face(path: Path, filter: Filter) -> BitmapFace:
+    contents = read_template(path)
+    for frame in contents.frames:
+        frame.texture.filter = filter
+    characters = contents.characters or map(chr, range(32, 32 + len(contents.frames)))
+    face = BitmapFace.from_frames(zip(characters, contents.frames, strict=False), filter)
+    if not face.line_height:
+        raise AssetError(f"{path}: no cell of the template holds a glyph")
+    return face

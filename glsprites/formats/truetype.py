@@ -1,0 +1,154 @@
+"""TrueType and OpenType fonts, drawn by Pillow a glyph at a time as each is first needed."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from glsprites import values
+from glsprites.assets.face import Glyph
+from glsprites.assets.frame import Frame
+from glsprites.assets.texture import Filter, Texture
+from glsprites.errors import AssetError
+from glsprites.values import Pixels
+
+SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
+
+MAX_SIZE = 2048
+"""The largest em, in pixels."""
+MAX_GLYPH_SIDE = 4096
+
+_NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so fonts show their stand-in.
+_NO_LIGATURES = ["-liga", "-clig", "-calt"]
+
+
+class Drawing(NamedTuple):
+    """A glyph's white RGBA pixels, cut to its ink, and the pen's place from their top left."""
+
+    pixels: Pixels
+    anchor: tuple[int, int]
+    advance: float
+
+
+class TrueTypeFace:
+    """A font file's bytes at one size, or Pillow's built-in font if `data` is None."""
+
+    def __init__(
+        self,
+        data: bytes | None,
+        size: float,
+        antialias: bool = True,
+        filter: Filter = "nearest",
+        name: str = "the default font",
+    ) -> None:
+        if not 1 <= values.number("size", size) <= MAX_SIZE:
+            raise ValueError(f"size must be from 1 to {MAX_SIZE} pixels, not {size}")
+        self._arguments = data, size, antialias, filter, name
+        self._name, self._mode, self.filter = name, "L" if antialias else "1", filter
+        with self._reading(f"the font at size {size}"):
+            # The shaper reads OpenType's spacing and kerning. It does not draw, because it would
+            # put a dotted circle under an accent that it is given alone.
+            self._shaper = _open(data, float(size))
+            self._painter = self._shaper.font_variant(layout_engine=ImageFont.Layout.BASIC)
+            self.baseline, descent = self._painter.getmetrics()
+        self.line_height = max(self.baseline + descent, self._painter.font.height, 1)
+        self._pages = _GlyphPages(self.line_height, filter)
+        self._missing = self._draw(_NO_CHARACTER)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TrueTypeFace, self._arguments
+
+    def drawing(self, character: str) -> Drawing | None:
+        """Draw a character afresh, or return None if the font lacks it."""
+        if character in "\n\r":
+            return None
+        drawing = self._draw(character)
+        # Pillow does not tell which characters a font has, but it draws all the others alike.
+        same_place = drawing[1:] == self._missing[1:]
+        if same_place and np.array_equal(drawing.pixels, self._missing.pixels):
+            return drawing if character == " " and not drawing.pixels.size else None
+        if drawing.advance:
+            with self._reading(repr(character)):
+                return drawing._replace(advance=self._shaper.getlength(character, self._mode))
+        return drawing
+
+    def glyph(self, character: str) -> Glyph | None:
+        drawing = self.drawing(character)
+        return None if drawing is None else self._pages.add(drawing)
+
+    def stand_in(self) -> Glyph | None:
+        return self._pages.add(self._missing)
+
+    def kerning(self, first: str, second: str) -> float:
+        pair, mode, length = first + second, self._mode, self._shaper.getlength
+        with self._reading(repr(pair)):
+            if self._shaper.layout_engine == ImageFont.Layout.BASIC:
+                return length(pair, mode) - length(first, mode) - length(second, mode)
+            kerned = length(pair, mode, features=_NO_LIGATURES)
+            return kerned - length(pair, mode, features=[*_NO_LIGATURES, "-kern"])
+
+    def _draw(self, character: str) -> Drawing:
+        with self._reading(repr(character)):
+            advance = self._painter.getlength(character, self._mode)
+            box = self._painter.getbbox(character, self._mode, anchor="ls")
+            left, top, right, bottom = map(int, box)
+            size = right - left, bottom - top
+            if max(size) > MAX_GLYPH_SIDE:
+                raise ValueError(f"it is past the limit of {MAX_GLYPH_SIDE} pixels a side")
+            coverage = Image.new("L", size)
+            canvas = ImageDraw.Draw(coverage)
+            canvas.fontmode = self._mode
+            canvas.text((-left, -top), character, 255, self._painter, "ls")
+        ink = coverage.getbbox() or (0, 0, 0, 0)
+        pixels = np.full((ink[3] - ink[1], ink[2] - ink[0], 4), 255, np.uint8)
+        if pixels.size:
+            pixels[..., 3] = np.asarray(coverage.crop(ink))
+        return Drawing(pixels, (-left - ink[0], -top - ink[1]), advance)
+
+    @contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, Image.DecompressionBombError) as error:
+            raise AssetError(f"{self._name}: cannot read {what} ({error})") from error
+
+
+def _open(data: bytes | None, size: float) -> ImageFont.FreeTypeFont:
+    if data is not None:
+        return ImageFont.truetype(io.BytesIO(data), size)
+    font = ImageFont.load_default(size)
+    if not isinstance(font, ImageFont.FreeTypeFont):
+        raise ImportError("this Pillow was built without FreeType")
+    return font
+
+
+class _GlyphPages:
+    """Shared textures that fill up with glyphs, left to right and row by row."""
+
+    def __init__(self, line_height: int, filter: Filter) -> None:
+        self._side = min(max(8 * line_height, 128), 1024)  # Room for about all of ASCII.
+        self._filter = filter
+        self._page: Texture | None = None
+        self._x = self._top = self._bottom = 0
+
+    def add(self, drawing: Drawing) -> Glyph:
+        pixels, anchor, advance = drawing
+        height, width = pixels.shape[:2]
+        if not pixels.size:
+            return Glyph(None, advance)
+        if max(width, height) > self._side // 2:
+            return Glyph(Frame(Texture(pixels, filter=self._filter), None, anchor), advance)
+        if self._x + width > self._side:
+            self._x, self._top = 0, self._bottom
+        if self._page is None or self._top + height > self._side:
+            blank = np.zeros((self._side, self._side, 4), np.uint8)
+            self._page = Texture(blank, filter=self._filter)
+            self._x = self._top = self._bottom = 0
+        self._page.write(pixels, (self._x, self._top))
+        frame = Frame(self._page, (self._x, self._top, width, height), anchor)
+        self._x += width
+        self._bottom = max(self._bottom, self._top + height)
+        return Glyph(frame, advance)
