@@ -14,6 +14,7 @@ from glsprites.assets.images import ImageSource
 from glsprites.assets.texture import Picture, as_picture
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.sheets import PageImages, read_sheet
+from glsprites.formats.template_unpacked import is_unpacked, read_unpacked
 from glsprites.formats.template_writer import write_template
 from glsprites.values import Array, Numbers, StrPath
 
@@ -68,7 +69,10 @@ class Sheet(Sequence[Frame]):
         description names; give a sequence for several pages. Raises `AssetError` for a file that
         cannot be understood.
         """
-        contents = read_sheet(Path(path), format, image)
+        if format is None and image is None and is_unpacked(Path(path)):
+            contents = read_unpacked(Path(path))
+        else:
+            contents = read_sheet(Path(path), format, image)
         if anchor is not None:
             contents.frames = [frame.with_anchor(anchor) for frame in contents.frames]
         return cls._from_contents(contents)

@@ -80,7 +80,7 @@ def _with_notes(name: str, text: str, frames: list[Frame], walls: Walls) -> Shee
     except template_notes.MISFITS as error:
         warnings.warn(
             f"{name}: the text chunk with the names and animations is ignored, as it does not "
-            f"fit the picture: {error}",
+            f"fit the picture: {template_notes.explain(error)}",
             stacklevel=2,
         )
         return SheetContents(frames)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from glsprites.assets.images import MAX_PIXELS
-from glsprites.formats.template_walls import MAX_CELLS, OPAQUE, Controls
+from glsprites.formats.budget import MAX_FRAMES
+from glsprites.formats.template_walls import OPAQUE, Controls
 from glsprites.values import Array
 
 # Magenta, white, blue, green and cyan, as words.
@@ -16,8 +17,8 @@ _LONGEST_STRIP = 4096
 def place_walls(spans: Array, columns: int) -> tuple[Array, Array]:
     """Return the tightest `xs` and `ys` for cells that need `spans`, their `(width, height)`."""
     rows = math.ceil(len(spans) / columns)
-    if columns * rows > MAX_CELLS:
-        raise ValueError(f"a template holds up to {MAX_CELLS:,} cells, not {columns * rows:,}")
+    if columns * rows > MAX_FRAMES:
+        raise ValueError(f"a template holds up to {MAX_FRAMES:,} cells, not {columns * rows:,}")
     xs, ys = _walls(spans, columns)
     if (int(xs[-1]) + 1) * (int(ys[-1]) + 1) > MAX_PIXELS:
         raise ValueError(
@@ -44,7 +45,8 @@ def choose_columns(spans: Array, *, padding: bool) -> int:
     width, height = spans.mean(axis=0) + 1
     square = min(round(math.sqrt(count * height / width)), count)
     nearby = range(max(square - 8, 1), min(square + 8, count) + 1)
-    return min([full, *nearby], key=lambda columns: sum(sides(columns)))
+    fitting = [columns for columns in nearby if count + -count % columns <= MAX_FRAMES]
+    return min([full, *fitting], key=lambda columns: sum(sides(columns)))
 
 
 def choose_controls(art: Array) -> Controls:

@@ -18,6 +18,8 @@ Notes: TypeAlias = dict[str, Any]
 
 KEYWORD = "glsprites"
 VERSION = 1
+FIRST_CHARACTER = 32
+"""Without notes, a font's frames are the characters from this code on."""
 
 MISFITS = (ValueError, TypeError, KeyError, RecursionError)
 """What reading and applying notes raise if they are damaged or describe other frames."""
@@ -39,6 +41,8 @@ def describe(contents: SheetContents) -> Notes:
 def topics(notes: Notes) -> list[str]:
     """Return, in words, what would be lost with these notes."""
     used = set(notes).union(*notes["frames"])
+    if all(ord(c) == code for code, c in enumerate(notes.get("characters", ""), FIRST_CHARACTER)):
+        used.discard("characters")
     return [words for key, words in _TOPICS.items() if key in used]
 
 
@@ -72,6 +76,11 @@ def apply(notes: Notes, frames: Sequence[Frame]) -> SheetContents:
             raise ValueError(f"the animation {name!r} uses a frame that is not there")
     described = [_apply(entry, frame) for entry, frame in zip(entries, frames, strict=False)]
     return SheetContents([*described, *frames[len(entries) :]], animations, characters)
+
+
+def explain(error: Exception) -> str:
+    """Return one of the `MISFITS` in words."""
+    return f"the field {error} is missing" if isinstance(error, KeyError) else str(error)
 
 
 _TOPICS = {

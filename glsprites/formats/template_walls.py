@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from glsprites.errors import AssetError
+from glsprites.formats.budget import MAX_FRAMES
 from glsprites.values import Array, Pixels
 
-MAX_CELLS = 100_000
 OPAQUE = 0xFF000000
 
 
@@ -150,8 +150,8 @@ def _check_walls(name: str, walls: Walls, edges: Array) -> None:
                 f"pixel thick; paint {f'(0, {second})' if axis else f'({second}, 0)'} in the wall "
                 "colour or remove that line",
             )
-    if columns * rows > MAX_CELLS:
-        raise AssetError(f"{name}: {columns}x{rows} cells are past the limit of {MAX_CELLS:,}")
+    if columns * rows > MAX_FRAMES:
+        raise AssetError(f"{name}: {columns}x{rows} cells are past the limit of {MAX_FRAMES:,}")
 
 
 def _read_axis(name: str, lines: Array, walls: Walls, axis: int) -> tuple[Array, Array, Array]:

@@ -6,6 +6,7 @@ by under a pixel, is written with a warning.
 
 import io
 import json
+import math
 import warnings
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def write_template(
     frames = contents.frames
     if not frames:
         raise ValueError(f"{path}: a template needs at least one frame")
-    sizes, anchors = _extents(frames)[:, 2:], _whole_anchors(path, frames)
+    sizes, anchors = _extents(frames)[:, 2:], _whole_anchors(frames)
     margins = np.maximum(-anchors, 0)
     spans = margins + np.maximum(sizes, anchors + 1)
     if columns is None:
@@ -68,7 +69,8 @@ def write_anchors(path: Path, template: Template, contents: SheetContents) -> bo
     """
     frames, walls = contents.frames, template.walls
     extents, cells = _extents(frames), walls.cells[: len(frames)]
-    offsets = extents[:, :2] + _rounded_anchors(frames) - cells[:, :2]
+    anchors = extents[:, :2] + _whole_anchors(frames)
+    offsets = anchors - cells[:, :2]
     needs_alpha = min(walls.controls) < OPAQUE and _format(path) != "PNG"
     if needs_alpha or ((offsets < 0) | (offsets >= cells[:, 2:])).any():
         return False
@@ -77,7 +79,7 @@ def write_anchors(path: Path, template: Template, contents: SheetContents) -> bo
     words[pixels[..., 3] == 0] = walls.controls.transparent
     if not all(walls.controls[1:]):  # A see-through control colour cannot be told from the key.
         _paint_walls(words, walls)
-    paint_marks(words, walls, extents, extents[:, :2] + _whole_anchors(path, frames))
+    paint_marks(words, walls, extents, anchors)
     _save(path, pixels, contents, walls)
     return True
 
@@ -93,22 +95,10 @@ def _extents(frames: list[Frame]) -> Array:
     return np.maximum([frame.rect for frame in frames], [0, 0, 1, 1])
 
 
-def _rounded_anchors(frames: list[Frame]) -> Array:
+def _whole_anchors(frames: list[Frame]) -> Array:
     """Halves round up, which leaves a sprite at a whole position on the very same pixels."""
     anchors: Array = np.floor(np.array([frame.anchor for frame in frames]) + 0.5)
     return anchors.clip(-(2**31), 2**31).astype(np.int64)
-
-
-def _whole_anchors(path: Path, frames: list[Frame]) -> Array:
-    anchors = _rounded_anchors(frames)
-    if moved := [i for i, frame in enumerate(frames) if any(axis % 1 for axis in frame.anchor)]:
-        warnings.warn(
-            f"{path}: a template cannot hold fractional anchors, so {len(moved)} are rounded; "
-            f"frame {moved[0]}'s {frames[moved[0]].anchor} is now "
-            f"{tuple(anchors[moved[0]].tolist())}",
-            stacklevel=4,
-        )
-    return anchors
 
 
 def _paint_walls(words: Array, walls: Walls) -> None:
@@ -120,27 +110,37 @@ def _paint_walls(words: Array, walls: Walls) -> None:
 
 def _save(path: Path, pixels: Pixels, contents: SheetContents, walls: Walls) -> None:
     format = _format(path)
-    notes = template_notes.describe(contents) | {"cells": walls.shape}
-    topics = template_notes.topics(notes)
-    if padding := len(walls.cells) - len(contents.frames):
-        topics.append(f"the frame count ({padding} empty cells will load as frames)")
     opaque = pixels[..., 3].min() == 255
     if format != "PNG" and not opaque:
         _refuse_alpha(path, contents.frames)
     image = _paletted(path, pixels) if format == "GIF" else Image.fromarray(pixels)
-    chunks = PngImagePlugin.PngInfo()
-    if topics and format == "PNG":
-        chunks.add_text(template_notes.KEYWORD, json.dumps(notes, separators=(",", ":")))
-    elif topics:
-        warnings.warn(
-            f"{path}: {format} cannot hold {', '.join(topics)}; save as PNG to keep everything",
-            stacklevel=4,
-        )
-    file = io.BytesIO()
     if opaque and image.mode == "RGBA":
         image = image.convert("RGB")
+    notes = template_notes.describe(contents) | {"cells": walls.shape}
+    topics = template_notes.topics(notes)
+    if padding := math.prod(walls.shape) - len(contents.frames):
+        topics.append(f"the frame count (it will load {padding} more, which are empty)")
+    chunks = PngImagePlugin.PngInfo()
+    if topics or contents.characters:
+        chunks.add_text(template_notes.KEYWORD, json.dumps(notes, separators=(",", ":")))
+    file = io.BytesIO()
     image.save(file, format, pnginfo=chunks)
     write_atomically(path, file.getvalue())
+    _warn_of_losses(path, contents.frames, [] if format == "PNG" else topics)
+
+
+def _warn_of_losses(path: Path, frames: list[Frame], topics: list[str]) -> None:
+    losses = []
+    if topics:
+        losses.append(f"{_format(path)} cannot hold {', '.join(topics)}; save as PNG to keep all")
+    if moved := [i for i, frame in enumerate(frames) if any(axis % 1 for axis in frame.anchor)]:
+        first = frames[moved[0]]
+        losses.append(
+            f"a template cannot hold fractional anchors, so {len(moved)} were rounded; frame "
+            f"{moved[0]}'s {first.anchor} is now {tuple(_whole_anchors([first])[0].tolist())}"
+        )
+    for loss in losses:
+        warnings.warn(f"{path}: {loss}", stacklevel=5)  # The caller of `Sheet.save_template`.
 
 
 def _refuse_alpha(path: Path, frames: list[Frame]) -> None:

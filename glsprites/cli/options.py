@@ -1,0 +1,135 @@
+"""The arguments that several commands take, and the loading and saving behind them."""
+
+import argparse
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from glsprites import values
+from glsprites.assets.face import Face
+from glsprites.assets.frame import ANCHOR_WORDS, Anchor, texels
+from glsprites.assets.sheet import Sheet
+from glsprites.cli.glyphs import font_sheet
+from glsprites.formats.bmfont_records import is_bmfont
+from glsprites.formats.contents import SheetContents
+from glsprites.formats.fonts import DEFAULT_SIZE, read_face
+from glsprites.formats.template import Template
+from glsprites.formats.template_writer import write_template
+from glsprites.formats.truetype import SIGNATURES
+from glsprites.values import Point
+
+
+def add_source(parser: argparse.ArgumentParser) -> None:
+    """Add what `load_source` needs."""
+    parser.add_argument(
+        "source", type=Path, help="a template, atlas description, animated image, folder or font"
+    )
+    parser.add_argument("--format", help="the source's format, where the file does not show it")
+    parser.add_argument(
+        "--image",
+        type=Path,
+        action="append",
+        help="the picture to use in place of the one that an atlas names; repeat for more pages",
+    )
+    add_size(parser)
+
+
+def add_size(parser: argparse.ArgumentParser) -> None:
+    """Add `--size`."""
+    parser.add_argument(
+        "--size", type=float, help=f"a TrueType font's size in pixels (default: {DEFAULT_SIZE})"
+    )
+
+
+def load_face(args: argparse.Namespace) -> Face | None:
+    """Return the font that the arguments of `add_source` name, or None if it is a sheet."""
+    if args.format is not None or not args.source.is_file():
+        return None
+    with args.source.open("rb") as file:
+        head = file.read(64)
+    if head.startswith(SIGNATURES) or is_bmfont(head) or args.source.suffix.lower() == ".fnt":
+        return read_face(args.source, args.size, True, "nearest", args.image)
+    return None
+
+
+def load_source(args: argparse.Namespace) -> Sheet:
+    """Return the sheet that the arguments of `add_source` name. A font gives its glyphs."""
+    if face := load_face(args):
+        return font_sheet(face)
+    image = args.image[0] if args.image and len(args.image) == 1 else args.image
+    sheet = Sheet.load(args.source, format=args.format, image=image)
+    if args.size is not None:
+        raise ValueError(f"{args.source}: --size is for TrueType fonts only")
+    return sheet
+
+
+def add_output(parser: argparse.ArgumentParser, help: str, *, required: bool = True) -> None:
+    """Add `--out` and `--force`."""
+    parser.add_argument("-o", "--out", type=Path, required=required, help=help)
+    parser.add_argument("-f", "--force", action="store_true", help="replace existing files")
+
+
+def add_columns(parser: argparse.ArgumentParser, default: str = "about square") -> None:
+    """Add `--columns`."""
+    parser.add_argument("--columns", type=count, help=f"cells in a row (default: {default})")
+
+
+def writable(path: Path, force: bool) -> Path:
+    """Return `path`, unless something is there and `force` is off."""
+    if not force and os.path.lexists(path):
+        raise FileExistsError(f"{path} exists; add --force to replace it, or choose another --out")
+    return path
+
+
+def save_sheet(sheet: Sheet, path: Path, columns: int | None) -> None:
+    """Write a template and say so."""
+    sheet.save_template(path, columns=columns)
+    report(path, len(sheet))
+
+
+def report(path: Path, frames: int) -> None:
+    """Say what was written."""
+    print(f"wrote {path}: {frames} frame{'s' * (frames != 1)}")
+
+
+def rewrite(template: Template, contents: SheetContents, path: Path, columns: int | None) -> None:
+    """Lay a template out afresh in its own colours, and warn of paint that is left behind."""
+    walls = template.walls
+    write_template(path, contents, columns=columns or walls.shape[0], controls=walls.controls)
+    spare = texels(template.texture)[..., 3] != 0
+    spare[walls.ys] = spare[:, walls.xs] = False
+    for frame in template.contents.frames:
+        x, y, width, height = frame.rect
+        spare[y : y + height, x : x + width] = False
+    if spare.any():
+        y, x = divmod(int(spare.argmax()), spare.shape[1])
+        warnings.warn(
+            f"{path}: {np.count_nonzero(spare)} painted pixels, from ({x}, {y}) of the original, "
+            "lay outside every extent and were left out",
+            stacklevel=2,
+        )
+
+
+def count(text: str) -> int:
+    """Parse a whole number of at least 1."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def point(text: str) -> Point:
+    """Parse `X,Y`."""
+    try:
+        return values.point("a point", [float(part) for part in text.split(",")])
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected X,Y such as 16,32, not {text!r}") from None
+
+
+def anchor(text: str) -> Anchor:
+    """Parse `X,Y` or one of the anchor words."""
+    if text not in ANCHOR_WORDS and "," not in text:
+        words = ", ".join(ANCHOR_WORDS)
+        raise argparse.ArgumentTypeError(f"expected X,Y or one of {words}, not {text!r}")
+    return text if text in ANCHOR_WORDS else point(text)

@@ -1,0 +1,84 @@
+"""Parses the command line, runs a command, and turns its warnings and errors into single lines.
+
+A command is a module named after it. Its docstring is its `--help`: a summary line, then details
+and an example. It has `add_arguments(parser)` and `run(args)`, which may return an exit status.
+"""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import metadata
+from types import ModuleType
+from typing import NoReturn
+
+from glsprites.cli import anchor, compact, font, info, pack, unpack
+from glsprites.errors import DeviceError
+
+COMMANDS: tuple[ModuleType, ...] = (info, pack, unpack, compact, anchor, font)
+
+_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command in `argv`, by default the process's own, and return its exit status."""
+    try:
+        args = _parser().parse_args(argv)
+    except SystemExit as request:
+        return int(request.code or 0)
+    with warnings.catch_warnings(action="always", category=UserWarning):
+        warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+        try:
+            status: int = args.run(args) or 0
+            sys.stdout.flush()
+            return status
+        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            named = error.filename and error.strerror
+            _report("error", f"{error.filename}: {error.strerror}" if named else error)
+        except (ValueError, DeviceError) as error:
+            _report("error", error)
+        except KeyboardInterrupt:
+            return _INTERRUPTED
+    return _FAILED
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _report("error", f"{message} (see {self.prog} --help)")
+        self.exit(_MISUSED)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="glsprites",
+        description="Tools for sprite sheets and extended templates.",
+        epilog="Each command has its own --help, with an example.",
+    )
+    parser.add_argument("--version", action="version", version=f"glsprites {_version()}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in COMMANDS:
+        manual = module.__doc__ or ""
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2],
+            help=manual.partition("\n")[0],
+            description=manual,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _version() -> str:
+    try:
+        return metadata.version("glsprites")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _report(kind: str, message: object) -> None:
+    print(f"glsprites: {kind}:", *str(message).splitlines(), file=sys.stderr)
