@@ -1,0 +1,129 @@
+import string
+
+import numpy as np
+import pytest
+from font_files import block_font, boxes, glyph_pixels, mutations, paint
+from PIL import Image, ImageDraw, ImageFont, features
+
+from glsprites import AssetError
+from glsprites.assets.font import Font
+from glsprites.formats.truetype import TrueTypeFace
+
+LINE = "AVATAR To Wavy jumping quartz, (0123456789) Yes! Type WAY."
+
+needs_raqm = pytest.mark.skipif(
+    not features.check("raqm"), reason="Pillow reads OpenType kerning only through Raqm"
+)
+
+
+def saved(tmp_path, data, name="font.ttf"):
+    (tmp_path / name).write_bytes(data)
+    return tmp_path / name
+
+
+def pillows_line(font, size, antialias=True):
+    image = Image.new("L", size)
+    canvas = ImageDraw.Draw(image)
+    canvas.fontmode = "L" if antialias else "1"
+    canvas.text((8, 8), LINE, 255, font)
+    return np.array(image)
+
+
+@pytest.mark.parametrize("cff", [False, True], ids=["TrueType", "OpenType"])
+def test_metrics_and_bearings(tmp_path, cff):
+    font = Font.load(saved(tmp_path, block_font(cff=cff), "Blocks é.OTF"), size=10)
+    assert (font.line_height, font.baseline, font.measure("jA 😀")) == (10, 8, (22, 10))
+    assert boxes(font, "jA 😀") == [(-1, 3, 3, 7), (4, 1, 4, 7), (13, 0, 8, 8)]
+    assert (glyph_pixels(font, "A") == 255).all()
+
+
+@needs_raqm
+def test_pairs_are_kerned_and_ligatures_are_not_formed(tmp_path):
+    font = Font.load(saved(tmp_path, block_font()), size=10)
+    assert [font.measure(text)[0] for text in ("AV", "VA", "Aj")] == [10, 12, 9]
+    assert boxes(font, "AV") == [(1, 1, 4, 7), (4, 1, 5, 5)]
+
+
+def test_a_combining_accent_sits_on_its_letter(tmp_path):
+    font = Font.load(saved(tmp_path, block_font()), size=10)
+    assert boxes(font, "A\u0301A") == [(1, 1, 4, 7), (2, 0, 2, 1), (7, 1, 4, 7)]
+
+
+@pytest.mark.parametrize("size", [9, 13.5, 24, 61])
+@pytest.mark.parametrize("source", ["default", "file"])
+def test_a_line_is_placed_as_pillow_places_it(tmp_path, source, size):
+    theirs, ours = ImageFont.load_default(size), Font.default(size)
+    if source == "file":
+        path = saved(tmp_path, theirs.font_bytes)
+        theirs, ours = ImageFont.truetype(path, size), Font.load(path, size=size)
+    canvas = int(size * 40), int(size * 2) + 16
+    coverage = paint(ours, LINE, canvas, (8, 8))[..., 3].astype(int)
+    assert abs(ours.measure(LINE)[0] - theirs.getlength(LINE)) <= 0.5
+    assert np.abs(coverage - pillows_line(theirs, canvas)).max() <= 1
+
+
+def test_without_antialiasing_every_pixel_is_on_or_off():
+    coverage = paint(Font.default(16, antialias=False), LINE, (600, 40), (8, 8))[..., 3]
+    assert np.unique(coverage).tolist() == [0, 255]
+    assert np.array_equal(coverage, pillows_line(ImageFont.load_default(16), (600, 40), False))
+
+
+def test_missing_characters_share_the_fonts_own_stand_in(tmp_path):
+    font = Font.load(saved(tmp_path, block_font()), size=10)
+    assert boxes(font, "é") == [(1, 3, 5, 5)]
+    placed = font._layout("é中\0\ud800\U0010ffff", None, "left")
+    assert [x for _, x, _ in placed] == [0, 7, 14, 21, 28]
+    assert len({id(frame) for frame, _, _ in placed}) == 1
+
+
+def test_a_blank_stand_in_is_replaced_by_a_visible_one(tmp_path):
+    font = Font.load(saved(tmp_path, block_font(notdef=False)), size=10)
+    assert glyph_pixels(font, "é")[..., 3].any()
+    assert boxes(font, " \u00a0") == []
+
+
+@pytest.mark.parametrize("size", [8, 40, 300])
+def test_glyphs_share_a_few_pages_and_never_overwrite_each_other(size):
+    characters = string.digits + string.ascii_letters + string.punctuation
+    frames = [frame for frame, _, _ in Font.default(size)._layout(characters, None, "left")]
+    assert len({frame.texture for frame in frames}) <= (1 if size < 100 else 6)
+    face = TrueTypeFace(None, size)
+    for character, frame in zip(characters, frames, strict=True):
+        assert np.array_equal(frame.pixels, face.drawing(character).pixels)
+
+
+def test_huge_glyphs(tmp_path):
+    font = Font.load(saved(tmp_path, block_font()), size=2000)
+    assert boxes(font, "A😀") == [(200, 200, 800, 1400), (1400, 0, 1600, 1600)]
+
+
+def test_a_glyph_past_the_limit_is_refused():
+    data = bytearray(block_font())
+    units_per_em = data.index(b"\x5f\x0f\x3c\xf5") + 6  # From the magic number of `head`.
+    data[units_per_em : units_per_em + 2] = (128).to_bytes(2)
+    face = TrueTypeFace(bytes(data), 500, name="big.ttf")
+    with pytest.raises(AssetError, match=r"big\.ttf: cannot read '😀' .*limit of 4096 pixels"):
+        face.drawing("😀")
+
+
+@pytest.mark.parametrize("data", [b"", b"not a font", block_font()[:200]], ids=len)
+def test_files_that_are_not_fonts(tmp_path, data):
+    with pytest.raises(AssetError, match=r"font\.ttf: cannot read"):
+        Font.load(saved(tmp_path, data), size=10)
+
+
+def test_a_font_is_known_by_its_contents(tmp_path):
+    assert Font.load(saved(tmp_path, block_font(), "blocks.fnt"), size=20).measure("A") == (12, 20)
+
+
+@pytest.mark.parametrize("cff", [False, True], ids=["TrueType", "OpenType"])
+def test_damaged_files_work_or_raise_asset_error(tmp_path, cff):
+    outcomes = set()
+    for data in mutations(block_font(cff=cff), 400, seed=3):
+        try:
+            Font.load(saved(tmp_path, data), size=10)._layout("AV j\u0301😀é\t.", 20, "right")
+            outcomes.add("drawn")
+        except AssetError as error:
+            assert "font.ttf" in str(error)
+            outcomes.add("refused")
+    assert outcomes == {"drawn", "refused"}
