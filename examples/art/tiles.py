@@ -29,8 +29,8 @@ PEBBLES = grids("""
     DdD  DD.  .D.  .d.
 """)
 RIPPLES = grids("""
-    .....  ..u..  .uvu.  .uuu.
-    ..u..  .u.u.  u...u  .....
+    .....  .uuu.  uuvuu  u..uu
+    .....  .....  ...uu  .....
 """)
 PLANKS = grid("""
     dccbddcb
