@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -22,7 +22,10 @@ MAX_SIZE = 2048
 MAX_GLYPH_SIDE = 4096
 
 _NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so fonts show their stand-in.
+_SEPARATORS = "\n\r\x1c\x1d\x1e\x85\u2029"  # Raqm fails on whatever ends a paragraph.
 _NO_LIGATURES = ["-liga", "-clig", "-calt"]
+
+_Painting: TypeAlias = tuple[Image.Image, tuple[int, int]]  # Coverage, and the pen's place in it.
 
 
 class Drawing(NamedTuple):
@@ -63,7 +66,7 @@ class TrueTypeFace:
 
     def drawing(self, character: str) -> Drawing | None:
         """Draw a character afresh, or return None if the font lacks it."""
-        if character in "\n\r":
+        if character in _SEPARATORS:
             return None
         drawing = self._draw(character)
         # Pillow does not tell which characters a font has, but it draws all the others alike.
@@ -84,6 +87,8 @@ class TrueTypeFace:
 
     def kerning(self, first: str, second: str) -> float:
         pair, mode, length = first + second, self._mode, self._shaper.getlength
+        if first in _SEPARATORS or second in _SEPARATORS:
+            return 0
         with self._reading(repr(pair)):
             if self._shaper.layout_engine == ImageFont.Layout.BASIC:
                 return length(pair, mode) - length(first, mode) - length(second, mode)
@@ -92,27 +97,54 @@ class TrueTypeFace:
 
     def _draw(self, character: str) -> Drawing:
         with self._reading(repr(character)):
+            coverage, (x, y) = self._paint(character)
+            if self._mode == "1" and y > 0:
+                coverage, (x, y) = self._paint_level(character, x) or (coverage, (x, y))
             advance = self._painter.getlength(character, self._mode)
-            box = self._painter.getbbox(character, self._mode, anchor="ls")
-            left, top, right, bottom = map(int, box)
-            size = right - left, bottom - top
-            if max(size) > MAX_GLYPH_SIDE:
-                raise ValueError(f"it is past the limit of {MAX_GLYPH_SIDE} pixels a side")
-            coverage = Image.new("L", size)
-            canvas = ImageDraw.Draw(coverage)
-            canvas.fontmode = self._mode
-            canvas.text((-left, -top), character, 255, self._painter, "ls")
-        ink = coverage.getbbox() or (0, 0, 0, 0)
-        pixels = np.full((ink[3] - ink[1], ink[2] - ink[0], 4), 255, np.uint8)
+        left, top, right, bottom = ink = coverage.getbbox() or (0, 0, 0, 0)
+        pixels = np.full((bottom - top, right - left, 4), 255, np.uint8)
         if pixels.size:
             pixels[..., 3] = np.asarray(coverage.crop(ink))
-        return Drawing(pixels, (-left - ink[0], -top - ink[1]), advance)
+        return Drawing(pixels, (x - left, y - top), advance)
+
+    def _paint(self, text: str) -> _Painting:
+        left, top, right, bottom = map(int, self._painter.getbbox(text, self._mode, anchor="ls"))
+        size = right - left, bottom - top
+        if len(text) == 1 and max(size) > MAX_GLYPH_SIDE:
+            raise ValueError(f"it is past the limit of {MAX_GLYPH_SIDE} pixels a side")
+        coverage = Image.new("L", size)
+        canvas = ImageDraw.Draw(coverage)
+        canvas.fontmode = self._mode
+        canvas.text((-left, -top), text, 255, self._painter, "ls")
+        return coverage, (-left, -top)
+
+    def _paint_level(self, character: str, overhang: int) -> _Painting | None:
+        """Paint a hard-edged glyph after an underscore, if the font has that and a space.
+
+        Without antialiasing, Pillow shifts a whole string by a pixel or not, depending on its
+        highest and its leftmost glyph. Letters painted alone would wobble; the underscore, which
+        is too low to be shifted by itself, shows how far this one was.
+        """
+        space = int(self._painter.getlength(" ", self._mode))
+        underscore, (_, true_y) = self._paint("_")
+        true = underscore.getbbox()
+        if true is None or space < 1 or self._paint(" ")[0].getbbox():
+            return None
+        lead = " _" + " " * ((overhang + int(self._painter.size)) // space + 2)
+        both, (x, _) = self._paint(lead + character)
+        pen = x + round(self._painter.getlength(lead, self._mode))
+        split = pen - overhang - 1
+        shifted = both.crop((0, 0, split, both.height)).getbbox()
+        if shifted is None:
+            return None
+        glyph = both.crop((split, 0, both.width, both.height))
+        return glyph, (pen - split, true_y + shifted[1] - true[1])
 
     @contextmanager
     def _reading(self, what: str) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError, Image.DecompressionBombError) as error:
+        except (OSError, ValueError, RuntimeError, Image.DecompressionBombError) as error:
             raise AssetError(f"{self._name}: cannot read {what} ({error})") from error
 
 

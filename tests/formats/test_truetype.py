@@ -68,6 +68,20 @@ def test_without_antialiasing_every_pixel_is_on_or_off():
     assert np.array_equal(coverage, pillows_line(ImageFont.load_default(16), (600, 40), False))
 
 
+@pytest.mark.parametrize("cff", [False, True], ids=["TrueType", "OpenType"])
+def test_hard_edged_letters_stand_level_at_every_size(tmp_path, cff):
+    path = saved(tmp_path, block_font(cff=cff))
+    for size in range(10, 30):
+        font = Font.load(path, size=size, antialias=False)
+        assert {top + height for _, top, _, height in boxes(font, "A😀é")} == {font.baseline}
+
+
+def test_control_characters_get_a_stand_in(tmp_path):
+    font = Font.load(saved(tmp_path, block_font()), size=10)
+    controls = [chr(code) for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n\r"]
+    assert font.measure("A".join(controls)) == (13 * len(controls) - 6, 10)
+
+
 def test_missing_characters_share_the_fonts_own_stand_in(tmp_path):
     font = Font.load(saved(tmp_path, block_font()), size=10)
     assert boxes(font, "é") == [(1, 3, 5, 5)]
@@ -121,7 +135,8 @@ def test_damaged_files_work_or_raise_asset_error(tmp_path, cff):
     outcomes = set()
     for data in mutations(block_font(cff=cff), 400, seed=3):
         try:
-            Font.load(saved(tmp_path, data), size=10)._layout("AV j\u0301😀é\t.", 20, "right")
+            font = Font.load(saved(tmp_path, data), size=10, antialias=cff)
+            font._layout("AV j\u0301😀é\t.", 20, "right")
             outcomes.add("drawn")
         except AssetError as error:
             assert "font.ttf" in str(error)
