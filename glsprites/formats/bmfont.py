@@ -42,7 +42,7 @@ def read_bmfont(path: Path, filter: Filter, images: list[Path] | None = None) ->
     character = _character_reader(next(records["info"], None))
     budget, glyph_budget = Budget(path), Budget(path)
     files = _page_files(path, records["page"], images)
-    for file in files.values():
+    for file in [*files.values()] * 2:  # A page may need a whitened copy.
         budget.spend_image(file)
     pages = {number: Page(file, common, filter, budget) for number, file in files.items()}
     for entry in records["char"]:

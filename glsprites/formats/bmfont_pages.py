@@ -66,7 +66,8 @@ class Page:
 
     def _whiten(self, channel: int) -> Texture:
         source = texels(self.image)
-        self._budget.spend_pixels(self.image.width * self.image.height)
+        if self._whitened:  # The first copy was counted with the page.
+            self._budget.spend_pixels(self.image.width * self.image.height)
         texture = Texture(np.broadcast_to(np.uint8(255), source.shape), filter=self.image.filter)
         pixels, levels = texels(texture), source[..., channel]
         # In a packed or an 8-bit page, alpha's flag speaks for the other channels.

@@ -215,12 +215,12 @@ def test_limit_on_kerning_pairs(tmp_path):
 
 
 def test_too_many_pixels_are_refused_before_any_is_decoded(tmp_path):
-    path = write_bmfont(tmp_path, pages=[alpha_page(0)] * 3)
+    path = write_bmfont(tmp_path)
     huge = tmp_path / "huge.png"
     Image.new("1", (8192, 8192)).save(huge)
     huge.write_bytes(huge.read_bytes()[:100])  # Decoding would give another error.
     with pytest.raises(AssetError, match="pixels in all"):
-        Font.load(path, image=[huge] * 3)
+        Font.load(path, image=[huge] * 2)
 
 
 @every_spelling
