@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
 def _indexes(path: Path, sheet: Sheet, word: str) -> set[int]:
     if word.isdecimal() and int(word) < len(sheet):
         return {int(word)}
-    if word in sheet:
+    if word in sheet._names:
         return {sheet.index(word)}
     if word in sheet.animations:
         return set(sheet.animations[word].indexes)

@@ -20,12 +20,18 @@ def place_walls(spans: Array, columns: int) -> tuple[Array, Array]:
     if columns * rows > MAX_FRAMES:
         raise ValueError(f"a template holds up to {MAX_FRAMES:,} cells, not {columns * rows:,}")
     xs, ys = _walls(spans, columns)
-    if (int(xs[-1]) + 1) * (int(ys[-1]) + 1) > MAX_PIXELS:
+    height, width = picture_shape(xs, ys)
+    if width * height > MAX_PIXELS:
         raise ValueError(
-            f"the template would be {xs[-1] + 1}x{ys[-1] + 1}, past the limit of {MAX_PIXELS:,} "
+            f"the template would be {width}x{height}, past the limit of {MAX_PIXELS:,} "
             "pixels; a cell spans its frame and its anchor, so look for a distant anchor"
         )
     return xs, ys
+
+
+def picture_shape(xs: Array, ys: Array) -> tuple[int, int]:
+    """Return the `(height, width)` that holds these walls and the control pixels."""
+    return max(int(ys[-1]) + 1, len(Controls._fields)), int(xs[-1]) + 1
 
 
 def choose_columns(spans: Array, *, padding: bool) -> int:
@@ -55,12 +61,10 @@ def choose_controls(art: Array) -> Controls:
     used[art[art >> 24 != 0] & 0xFFFFFF] = True
     chosen = []
     for usual in _USUAL:
-        color = usual & 0xFFFFFF
-        if used[color]:
-            free = np.flatnonzero(~used)
-            if not free.size:
-                raise ValueError("the art uses every colour, leaving none for the walls")
-            color = int(free[np.argmin(free ^ color)])
+        nearest_first = ((usual & 0xFFFFFF) ^ change for change in range(len(used)))
+        color = next((color for color in nearest_first if not used[color]), None)
+        if color is None:
+            raise ValueError("the art uses every colour, leaving none for the walls")
         used[color] = True
         chosen.append(color | OPAQUE)
     return Controls(*chosen)

@@ -161,8 +161,9 @@ def _read_axis(name: str, lines: Array, walls: Walls, axis: int) -> tuple[Array,
     lines = lines[:, : corners[-1]]
     starts = corners[:-1]
     lines[:, starts] = controls.wall  # Where walls cross there is no mark, whatever the colour.
-    inside = np.isin(lines, [controls.inside, controls.inside_anchor])
-    anchored = np.isin(lines, [controls.outside_anchor, controls.inside_anchor])
+    inside = (lines == controls.inside) | (lines == controls.inside_anchor)
+    anchored = (lines == controls.outside_anchor) | (lines == controls.inside_anchor)
+    known = inside | anchored | (lines == controls.wall) | (lines == controls.transparent)
 
     def place(line: int, position: int) -> tuple[int, tuple[int, int]]:
         stretch, level = int(np.searchsorted(corners, position)) - 1, int(levels[line])
@@ -184,7 +185,7 @@ def _read_axis(name: str, lines: Array, walls: Walls, axis: int) -> tuple[Array,
         raise AssetError(
             f"{name}: cell {cell} has two {'xy'[axis]} anchors, at {one} and {other}; keep one"
         )
-    for line, position in np.argwhere(~np.isin(lines, controls))[:1].tolist():
+    for line, position in np.argwhere(~known)[:1].tolist():
         cell, pixel = place(line, position)
         warnings.warn(
             f"{name}: the wall of cell {cell} has a colour at {pixel} that is none of the five "

@@ -18,7 +18,12 @@ from glsprites.atomic import write_atomically
 from glsprites.formats import template_notes
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.template import Template
-from glsprites.formats.template_layout import choose_columns, choose_controls, place_walls
+from glsprites.formats.template_layout import (
+    choose_columns,
+    choose_controls,
+    picture_shape,
+    place_walls,
+)
 from glsprites.formats.template_walls import OPAQUE, Controls, Walls, as_words, paint_marks
 from glsprites.values import Array, Pixels
 
@@ -47,7 +52,7 @@ def write_template(
         columns = choose_columns(spans, padding=noted and format == "PNG")
     xs, ys = place_walls(spans, columns)
 
-    pixels = np.zeros((max(ys[-1] + 1, len(Controls._fields)), xs[-1] + 1, 4), np.uint8)
+    pixels = np.zeros((*picture_shape(xs, ys), 4), np.uint8)
     rows, across = np.divmod(np.arange(len(frames)), columns)
     corners = np.stack([xs[across], ys[rows]], axis=-1) + 1 + margins
     for frame, (x, y) in zip(frames, corners.tolist(), strict=True):
