@@ -6,6 +6,7 @@ from glsprites.assets.images import MAX_PIXELS, open_image
 from glsprites.errors import AssetError
 
 MAX_FRAMES = 65_536
+MAX_STEPS = 4 * MAX_FRAMES
 MAX_TOTAL_PIXELS = 2 * MAX_PIXELS
 
 
@@ -18,6 +19,7 @@ class Budget:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._frames = 0
+        self._steps = 0
         self._pixels = 0
 
     def spend_frames(self, count: int) -> None:
@@ -25,6 +27,14 @@ class Budget:
         self._frames += count
         if self._frames > MAX_FRAMES:
             raise AssetError(f"{self._path}: past the limit of {MAX_FRAMES:,} frames")
+
+    def spend_steps(self, count: int) -> None:
+        """Count the steps of an animation that is about to be made."""
+        self._steps += count
+        if self._steps > MAX_STEPS:
+            raise AssetError(
+                f"{self._path}: its animations are past the limit of {MAX_STEPS:,} steps in all"
+            )
 
     def spend_pixels(self, count: int) -> None:
         """Count pixels that are about to be decoded or copied."""

@@ -1,19 +1,72 @@
 """Chooses the reader for a sheet file."""
 
-from collections.abc import Sequence
+import re
 from pathlib import Path
-from typing import TypeAlias
 
-from glsprites.assets.images import ImageSource
-from glsprites.assets.texture import Texture
+from glsprites import values
+from glsprites.errors import AssetError
+from glsprites.formats.animated import is_animated, read_animated
+from glsprites.formats.aseprite import is_aseprite, read_aseprite
+from glsprites.formats.atlas import PageImages
 from glsprites.formats.contents import SheetContents
+from glsprites.formats.entry import Entry
+from glsprites.formats.files import read_json
+from glsprites.formats.folder import read_folder
+from glsprites.formats.libgdx import read_libgdx
+from glsprites.formats.locate import IMAGE_SUFFIXES
+from glsprites.formats.starling import read_starling
 from glsprites.formats.template import read_template
+from glsprites.formats.texturepacker import read_texturepacker
 
-PageImages: TypeAlias = Texture | ImageSource | Sequence[Texture | ImageSource]
+__all__ = ["FORMATS", "PageImages", "read_sheet"]
+
+FORMATS = ("template", "aseprite", "texturepacker", "starling", "libgdx", "animated", "folder")
+
+_IMAGE_READERS = {"template": read_template, "animated": read_animated, "folder": read_folder}
+_TEXT_SUFFIXES = {".json": "json", ".xml": "starling", ".atlas": "libgdx", ".pack": "libgdx"}
+_OPENINGS = {
+    "json": re.compile(rb"(\xef\xbb\xbf)?\s*\{"),
+    "starling": re.compile(rb"(\xef\xbb\xbf)?\s*<"),
+    "libgdx": re.compile(rb"[^\0]*[\r\n][ \t]*(size|format|filter|bounds)[ \t]*:"),
+}
 
 
 def read_sheet(
     path: Path, format: str | None = None, image: PageImages | None = None
 ) -> SheetContents:
-    """Read a sheet in `format`, or in the format that the file turns out to have."""
-    return read_template(path)
+    """Read a sheet in one of `FORMATS`, or in the format that the file turns out to have.
+
+    `image` stands in for the image that a description names; a sequence, for its pages.
+    """
+    kind = _detect(path) if format is None else values.choice("format", format, FORMATS)
+    if kind in _IMAGE_READERS:
+        if image is not None:
+            raise ValueError(f"image is only for a description file, and {path} holds its own")
+        return _IMAGE_READERS[kind](path)
+    if kind == "starling":
+        return read_starling(path, image)
+    if kind == "libgdx":
+        return read_libgdx(path, image)
+    root = Entry(read_json(path), str(path))
+    if kind == "aseprite" or (kind == "json" and is_aseprite(root)):
+        return read_aseprite(path, root, image)
+    return read_texturepacker(path, root, image)
+
+
+def _detect(path: Path) -> str:
+    """Return a file's format, or "json" for either of the two that only parsing tells apart."""
+    if path.is_dir():
+        return "folder"
+    suffix = path.suffix.lower()
+    if suffix not in IMAGE_SUFFIXES:
+        with path.open("rb") as file:
+            head = file.read(1024)
+        # Contents come first: engines rename descriptions to ".txt", and JSON to ".atlas".
+        for kind, opening in _OPENINGS.items():
+            if opening.match(head):
+                return kind
+        if suffix in _TEXT_SUFFIXES:
+            return _TEXT_SUFFIXES[suffix]
+        if suffix in (".ase", ".aseprite"):
+            raise AssetError(f"{path}: use Aseprite's Export Sprite Sheet, and load its JSON data")
+    return "animated" if is_animated(path) else "template"
