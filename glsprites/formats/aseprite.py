@@ -36,6 +36,8 @@ def read_aseprite(path: Path, root: Entry, images: PageImages | None) -> SheetCo
     budget = Budget(path)
     meta = root.child("meta", {})
     regions = [_unpadded(name, entry) for name, entry in frame_entries(root, budget)]
+    budget.spend_steps(len(meta.array("frameTags")) + len(meta.array("slices")))
+    budget.spend_steps(sum(len(piece.array("keys")) for piece in meta.children("slices")))
     _apply_slices(meta, regions)
     tags = _tags(root, [region.duration for region in regions], budget)
     frames = cut_frames(path, [Page(path, meta.text("image", ""), regions)], images, budget)
@@ -77,7 +79,7 @@ def _keys_in_force(meta: Entry, field: str, count: int) -> Iterator[tuple[int, E
     keys: list[Entry] = []
     chosen = np.full(count, -1, np.int32)
     for piece in reversed(list(meta.children("slices"))):
-        piece.where = f"{meta.where}: slice {piece.text('name', '')!r}"
+        piece.where = f"{meta.where}: slice {piece.text('name', '')[:200]!r}"
         starts = {key.integer("frame", 0, minimum=0): key for key in piece.children("keys")}
         stop = count
         for start in sorted(starts, reverse=True):

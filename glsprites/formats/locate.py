@@ -10,6 +10,7 @@ IMAGE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".tga", ".jpg", ".jpeg", ".ti
 
 # Only these are searched: any other subfolder may hold another sprite's "sheet.png".
 _IMAGE_FOLDERS = ("images", "img", "textures")
+_LONGEST_PATH = 4096
 
 
 def find_file(description: Path, named: str) -> Path:
@@ -17,7 +18,10 @@ def find_file(description: Path, named: str) -> Path:
 
     Backslashes separate folders, and letter case matters only where it tells two files apart.
     """
-    return _first(description, _as_named(named), f"the file {named!r}")
+    candidates = _as_named(named)
+    if found := _first(description.parent, candidates):
+        return found
+    raise AssetError(f"{description}: cannot find the file {named!r}; tried {_listed(candidates)}")
 
 
 def find_image(description: Path, named: str, *, own_stem: bool = True) -> Path:
@@ -32,11 +36,19 @@ def find_image(description: Path, named: str, *, own_stem: bool = True) -> Path:
         suffixes = [name.suffix for name in beside if name.suffix] + list(IMAGE_SUFFIXES)
         names = [stem] if stem.lower().endswith(IMAGE_SUFFIXES) else [stem + s for s in suffixes]
         beside += map(PurePosixPath, names)
-    candidates += beside + [folder / name for folder in _IMAGE_FOLDERS for name in beside]
-    return _first(description, candidates, f"the image {named!r}" if named else "its image")
+    candidates += beside
+    below = [folder / name for folder in _IMAGE_FOLDERS for name in beside]
+    if found := _first(description.parent, candidates + below):
+        return found
+    raise AssetError(
+        f"{description}: cannot find {f'the image {named!r}' if named else 'its image'}; "
+        f"tried {_listed(candidates)} in its folder and in {'/, '.join(_IMAGE_FOLDERS)}/"
+    )
 
 
 def _as_named(named: str) -> list[PurePosixPath]:
+    if len(named) > _LONGEST_PATH:
+        return []
     path = PurePosixPath(named.replace("\\", "/"))
     if not path.name:
         return []
@@ -45,17 +57,17 @@ def _as_named(named: str) -> list[PurePosixPath]:
     return [base] if path.root == "//" else [path, base]
 
 
-def _first(description: Path, candidates: list[PurePosixPath], wanted: str) -> Path:
-    tried = list(dict.fromkeys(candidates))
-    for candidate in tried:
+def _listed(candidates: list[PurePosixPath]) -> str:
+    return ", ".join(dict.fromkeys(map(str, candidates))) or "nothing"
+
+
+def _first(folder: Path, candidates: list[PurePosixPath]) -> Path | None:
+    for candidate in dict.fromkeys(candidates):
         # A name that this system cannot even look up is one more that is not there.
         with suppress(OSError, ValueError):
-            if found := _existing(description.parent, candidate):
+            if found := _existing(folder, candidate):
                 return found
-    raise AssetError(
-        f"{description}: cannot find {wanted}; from {description.parent.absolute()} "
-        f"tried {', '.join(map(str, tried)) or 'nothing'}"
-    )
+    return None
 
 
 def _existing(folder: Path, candidate: PurePosixPath) -> Path | None:

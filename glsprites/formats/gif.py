@@ -1,0 +1,66 @@
+"""Splits a GIF into its frames without decoding them.
+
+A GIF does not state its length, so only this can refuse a long one quickly. And Pillow's own
+playback loses transparency when the first frame is opaque, so it gets one frame at a time.
+"""
+
+import re
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from glsprites.errors import AssetError
+from glsprites.formats.files import MAX_PARTS, read_bytes
+from glsprites.values import Rect
+
+_BLOCK = re.compile(rb"[!,;]")  # An extension, an image, the end. Viewers skip anything else.
+_CONTROL = b"!\xf9\x04"
+
+
+class GifFrame(NamedTuple):
+    """A frame's place, delay and disposal code, and the frame alone as a GIF file."""
+
+    rect: Rect
+    delay: float
+    disposal: int
+    file: bytes
+
+
+def gif_frames(path: Path) -> Iterator[GifFrame]:
+    """Yield the frames of a file whose header Pillow has accepted."""
+    data = read_bytes(path)
+    at = 13 + _palette_bytes(data[10])
+    screen = data[10:at]
+    no_control = control = _CONTROL + bytes(5)
+    try:
+        for _ in range(MAX_PARTS):
+            block = _BLOCK.search(data, at)
+            if block is None or block[0] == b";":
+                return
+            start = block.start()
+            if block[0] == b"!":
+                at = _past_chunks(data, start + 2)
+                if data.startswith(_CONTROL, start):
+                    control = data[start : start + 7] + b"\0"
+                continue
+            x, y, width, height, flags = struct.unpack_from("<4HB", data, start + 1)
+            at = _past_chunks(data, start + 11 + _palette_bytes(flags))
+            head = b"GIF89a" + data[start + 5 : start + 9] + screen + control
+            file = head + b",\0\0\0\0" + data[start + 5 : at] + b";"
+            options, hundredths = struct.unpack_from("<BH", control, 3)
+            yield GifFrame((x, y, width, height), hundredths / 100, options >> 2 & 7, file)
+            control = no_control
+    except (IndexError, struct.error):
+        raise AssetError(f"{path}: the GIF is cut off in the block at byte {start}") from None
+    raise AssetError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
+
+
+def _palette_bytes(flags: int) -> int:
+    return 6 << (flags & 7) if flags & 0x80 else 0
+
+
+def _past_chunks(data: bytes, at: int) -> int:
+    while length := data[at]:
+        at += length + 1
+    return at + 1
