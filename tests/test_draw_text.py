@@ -20,7 +20,7 @@ def manager():
 @pytest.fixture
 def blocks(tmp_path):
     (tmp_path / "blocks.ttf").write_bytes(block_font())
-    return lambda size=10: gs.Font.load(tmp_path / "blocks.ttf", size=size)
+    return lambda size=10, **options: gs.Font.load(tmp_path / "blocks.ttf", size=size, **options)
 
 
 def drawn(manager, *arguments, **options):
@@ -63,6 +63,14 @@ def test_scale_and_rotation_apply_to_the_block(manager, blocks):
     assert (plain == 255).all(axis=2).any()
     assert np.array_equal(doubled, plain.repeat(2, 0).repeat(2, 1))
     assert np.array_equal(turned, np.rot90(plain, -1))
+
+
+def test_linear_filtering_softens_a_glyphs_outer_edge(manager, blocks):
+    font = blocks(filter="linear")
+    sharp = drawn(manager, blocks(), TEXT, (7, 5))
+    assert np.array_equal(drawn(manager, font, TEXT, (7, 5)), sharp)
+    reds = drawn(manager, font, "A", (0.5, 0))[4, :7, 0]
+    assert difference(reds, [20, 138, 255, 255, 255, 138, 20]) <= 1
 
 
 def test_glyphs_added_to_an_uploaded_page_are_drawn(manager, blocks):

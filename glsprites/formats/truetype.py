@@ -168,9 +168,12 @@ class _GlyphPages:
 
     def add(self, drawing: Drawing) -> Glyph:
         pixels, anchor, advance = drawing
-        height, width = pixels.shape[:2]
         if not pixels.size:
             return Glyph(None, advance)
+        if self._filter == "linear":  # A quad's own edge is hard, so keep it away from the ink.
+            pixels = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
+            anchor = anchor[0] + 1, anchor[1] + 1
+        height, width = pixels.shape[:2]
         if max(width, height) > self._side // 2:
             return Glyph(Frame(Texture(pixels, filter=self._filter), None, anchor), advance)
         if self._x + width > self._side:
