@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import warnings
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from glsprites.formats.template import Template
 from glsprites.formats.template_writer import write_template
 from glsprites.formats.truetype import SIGNATURES
 from glsprites.values import Point
+
+_OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
@@ -48,8 +51,9 @@ def load_face(args: argparse.Namespace) -> Face | None:
     if args.format is not None or not args.source.is_file():
         return None
     with args.source.open("rb") as file:
-        head = file.read(64)
-    if head.startswith(SIGNATURES) or is_bmfont(head) or args.source.suffix.lower() == ".fnt":
+        head = file.read(1024)
+    bmfont = is_bmfont(head) and not _OTHER_XML.match(head)
+    if bmfont or head.startswith(SIGNATURES) or args.source.suffix.lower() == ".fnt":
         return read_face(args.source, args.size, True, "nearest", args.image)
     return None
 

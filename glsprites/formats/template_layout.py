@@ -1,6 +1,7 @@
 """Chooses where a new template's walls stand and which colours they have."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from glsprites.values import Array
 
 # Magenta, white, blue, green and cyan, as words.
 _USUAL = Controls(0xFFFF00FF, 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFFFFFF00)
+# Teal, grey, navy, dark green and orange: plainly unlike the usual colours that they replace.
+_SPARE = Controls(0xFF808000, 0xFF808080, 0xFF800000, 0xFF008000, 0xFF0080FF)
 _LONGEST_STRIP = 4096
 
 
@@ -56,17 +59,17 @@ def choose_columns(spans: Array, *, padding: bool) -> int:
 
 
 def choose_controls(art: Array) -> Controls:
-    """Return the usual five colours, or for each that the art uses, a near one that it does not."""
+    """Return the usual five colours, or for each that the art uses, another that it does not."""
     used = np.zeros(1 << 24, bool)
     used[art[art >> 24 != 0] & 0xFFFFFF] = True
     chosen = []
-    for usual in _USUAL:
-        nearest_first = ((usual & 0xFFFFFF) ^ change for change in range(len(used)))
-        color = next((color for color in nearest_first if not used[color]), None)
+    for usual, spare in zip(_USUAL, _SPARE, strict=True):
+        near_spare = (spare ^ change for change in range(len(used)))
+        color = next((c for c in chain([usual], near_spare) if not used[c - OPAQUE]), None)
         if color is None:
             raise ValueError("the art uses every colour, leaving none for the walls")
-        used[color] = True
-        chosen.append(color | OPAQUE)
+        used[color - OPAQUE] = True
+        chosen.append(color)
     return Controls(*chosen)
 
 

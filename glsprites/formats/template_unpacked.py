@@ -48,21 +48,22 @@ def unpacked_files(contents: SheetContents) -> dict[str, bytes]:
 def read_unpacked(folder: Path) -> SheetContents:
     """Return the frames that the index lists, then any PNG files that were added since."""
     index = folder / INDEX
-    present = {path.name: path for path in folder.iterdir() if not path.name.startswith(".")}
+    present = {_composed(path.name): path for path in folder.iterdir() if path.name[0] != "."}
     try:
         notes = template_notes.parse(str(index), read_bytes(index))
-        listed = [entry["file"] for entry in notes["frames"]]
+        listed = [_composed(entry["file"]) for entry in notes["frames"]]
         if missing := [name for name in listed if name not in present]:
             raise ValueError(f"it lists {missing[0]!r}, which is not in the folder")
         added = sorted(name for name in present.keys() - listed if name.lower().endswith(".png"))
-        notes["frames"] += [{"file": name, "name": Path(name).stem} for name in added]
+        notes["frames"] += [{"name": Path(name).stem} for name in added]
+        paths = [present[name] for name in listed + added]
         budget = Budget(folder)
-        budget.spend_frames(len(notes["frames"]))
-        for entry in notes["frames"]:
-            budget.spend_image(present[entry["file"]])
+        budget.spend_frames(len(paths))
+        for path in paths:
+            budget.spend_image(path)
         frames = [
-            Frame(Texture(present[entry["file"]]), None, entry.get("anchor", (0, 0)))
-            for entry in notes["frames"]
+            Frame(Texture(path), None, entry.get("anchor", (0, 0)))
+            for path, entry in zip(paths, notes["frames"], strict=True)
         ]
         contents = template_notes.apply(notes, frames)
     except AssetError:
@@ -81,13 +82,18 @@ def read_unpacked(folder: Path) -> SheetContents:
     return contents
 
 
+def _composed(name: str) -> str:
+    """Some file systems and archivers split an accented letter in two."""
+    return unicodedata.normalize("NFC", name)
+
+
 def _file_names(contents: SheetContents) -> Iterator[str]:
     """Yield names that stay in the folder and differ on any file system, whatever the frames'."""
     digits = max(len(str(len(contents.frames) - 1)), 3)
     taken: set[str] = set()
     for index, frame in enumerate(contents.frames):
         number = f"{index:0{digits}}"
-        stem = unicodedata.normalize("NFC", _IMAGE_SUFFIX.sub("", frame.name or ""))
+        stem = _composed(_IMAGE_SUFFIX.sub("", frame.name or ""))
         stem = re.sub(r"[^\w .()+-]", "_", stem)[:_LONGEST_STEM].strip(". ") or number
         if _WINDOWS_DEVICE.match(stem):
             stem = f"_{stem}"

@@ -289,3 +289,28 @@ def test_font_takes_any_characters_and_names_those_it_lacks(run):
     assert load("a.png")._characters == "xy 歩"
     assert Font.load("a.png").line_height == Font.default().line_height
     assert "cannot hold characters" in run("font --chars xy --no-antialias -o a.gif")[1][0]
+
+
+def test_an_index_finds_a_file_whose_accents_were_split(run):
+    run("unpack v1.png -o parts")
+    Path("parts/größe.png").rename("parts/gro\u0308ße.png")
+    assert facts(load("parts")) == facts(load("v1.png"))
+
+
+def test_xml_is_an_atlas_or_a_font_by_its_root(run):
+    Image.new("RGBA", (8, 8), "white").save("page.png")
+    Path("atlas.xml").write_text(
+        '<?xml version="1.0"?><TextureAtlas imagePath="gone.png">'
+        '<SubTexture name="font" x="0" y="0" width="2" height="3"/></TextureAtlas>'
+    )
+    Path("font.xml").write_text(
+        '<?xml version="1.0"?><font><common lineHeight="9" base="7"/>'
+        '<pages><page id="0" file="page.png"/></pages><chars>'
+        '<char id="97" x="0" y="0" width="2" height="3" xoffset="-1" yoffset="4" xadvance="5"/>'
+        '</chars><kernings><kerning first="97" second="97" amount="-1"/></kernings></font>'
+    )
+    run("pack atlas.xml --image page.png -o a.png")
+    assert load("a.png")["font"].rect[2:] == (2, 3)
+    assert "cannot hold kerning" in run("pack font.xml -o b.png")[1][0]
+    assert np.argwhere(look(load("b.png")[0])[..., 3])[0].tolist() == [32 - 3, 32 - 1]
+    assert Font.load("b.png").measure("aa") == (10, 9)

@@ -44,9 +44,10 @@ def test_one_pixel_still_has_room_for_the_control_colours(tmp_path):
 
 
 def test_control_colours_are_not_in_the_art(tmp_path):
-    gs.Sheet(map(block, ".#o+A")).save_template(tmp_path / "a.png")
+    teal = gs.Frame(gs.Texture(Image.new("RGB", (1, 1), "teal")))
+    gs.Sheet([*map(block, ".#o+A"), teal]).save_template(tmp_path / "a.png")
     controls = {tuple(color) for color in gs.Texture(tmp_path / "a.png").pixels[:5, -1].tolist()}
-    assert len(controls - set(COLORS.values())) == 5
+    assert len(controls - {*COLORS.values(), (0, 128, 128, 255)}) == 5
 
 
 def test_a_file_whose_editor_dropped_the_chunk_still_loads(tmp_path):
