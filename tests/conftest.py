@@ -1,7 +1,11 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+
+import glsprites as gs
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +15,52 @@ def corpus():
     if not folder:
         pytest.skip("GLSPRITES_CORPUS does not name a folder of real files")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Give a function that skips a test for want of something, except in CI, where it fails."""
+
+    def need(present, what):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+    return need
+
+
+@pytest.fixture(scope="session")
+def display(need):
+    """Start a private 1280x960 X server for this process and its children; give its name."""
+    need(shutil.which("Xvfb"), "Xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-noreset"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    name = f":{server.stdout.readline().strip()}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", name)
+        patch.setenv("XDG_SESSION_TYPE", "x11")
+        patch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield name
+        import glfw
+
+        glfw.terminate()  # Xlib ends a process whose server goes first.
+    server.terminate()
+    server.communicate()
+
+
+@pytest.fixture(scope="session")
+def _shared_device():
+    with gs.Device.headless((64, 48)) as device:
+        yield device
+
+
+@pytest.fixture
+def device(_shared_device):
+    """A transparent 64x48 headless device. Tests share it, so they must not close it."""
+    gs.SpriteManager(_shared_device).finish_draw(clear=(0, 0, 0, 0))
+    return _shared_device
+
+
+@pytest.fixture
+def manager(device):
+    """A fresh manager on `device`."""
+    return gs.SpriteManager(device)

@@ -1,0 +1,143 @@
+"""The OpenGL calls that moderngl lacks, or makes only through state that it remembers.
+
+moderngl owns programs, buffers and textures. State, framebuffers and attribute pointers go
+through here, because a host's true state can only be learnt from GL itself.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+from glsprites.errors import DeviceError
+
+FUNCTION = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+
+_TYPES: dict[str, Any] = {
+    "v": None,
+    "b": ctypes.c_ubyte,
+    "i": ctypes.c_int,
+    "p": ctypes.c_void_p,
+    "s": ctypes.c_char_p,
+}
+# The result's type, then each argument's.
+_SIGNATURES = {
+    "ActiveTexture": "vi",
+    "BindBuffer": "vii",
+    "BindFramebuffer": "vii",
+    "BindRenderbuffer": "vii",
+    "BindSampler": "vii",
+    "BindTexture": "vii",
+    "BindVertexArray": "vi",
+    "BlendEquationSeparate": "vii",
+    "BlendFuncSeparate": "viiii",
+    "BlitFramebuffer": "viiiiiiiiii",
+    "ClearBufferfv": "viip",
+    "ClipControl": "vii",
+    "ColorMaski": "vibbbb",
+    "CopyTexSubImage3D": "viiiiiiiii",
+    "CreateShader": "ii",
+    "DeleteFramebuffers": "vip",
+    "DeleteShader": "vi",
+    "DeleteVertexArrays": "vip",
+    "Disable": "vi",
+    "Disablei": "vii",
+    "DrawArraysInstanced": "viiii",
+    "Enable": "vi",
+    "EnableVertexAttribArray": "vi",
+    "Enablei": "vii",
+    "Finish": "v",
+    "FramebufferTextureLayer": "viiiii",
+    "GenFramebuffers": "vip",
+    "GenVertexArrays": "vip",
+    "GetError": "i",
+    "GetIntegerv": "vip",
+    "GetShaderSource": "viipp",
+    "GetString": "si",
+    "GetStringi": "sii",
+    "IsEnabled": "bi",
+    "IsProgram": "bi",
+    "IsShader": "bi",
+    "IsVertexArray": "bi",
+    "PixelStorei": "vii",
+    "PolygonMode": "vii",
+    "PrimitiveRestartIndex": "vi",
+    "ReadBuffer": "vi",
+    "ReadPixels": "viiiiiip",
+    "Scissor": "viiii",
+    "ShaderSource": "viipp",
+    "UseProgram": "vi",
+    "VertexAttribDivisor": "vii",
+    "VertexAttribPointer": "viiibip",
+    "Viewport": "viiii",
+}
+
+ONE, ONE_MINUS_SRC_ALPHA, ONE_MINUS_DST_ALPHA = 1, 0x0303, 0x0305
+SRC1_COLOR, SRC1_ALPHA = 0x88F9, 0x8589
+UNSIGNED_BYTE, UNSIGNED_SHORT, INT, FLOAT = 0x1401, 0x1403, 0x1404, 0x1406
+RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
+NEAREST, LINEAR = 0x2600, 0x2601
+TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D_ARRAY, TEXTURE0 = 5, 0x8892, 0x8C1A, 0x84C0
+READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8CA8, 0x8CA9
+READ_FRAMEBUFFER_BINDING, DRAW_FRAMEBUFFER_BINDING = 0x8CAA, 0x8CA6
+COLOR_ATTACHMENT0, DRAW_BUFFER0, READ_BUFFER, SAMPLE_BUFFERS = 0x8CE0, 0x8825, 0x0C02, 0x80A8
+VIEWPORT, RENDERER, VERSION, VERTEX_SHADER = 0x0BA2, 0x1F01, 0x1F02, 0x8B31
+EXTENSIONS, NUM_EXTENSIONS = 0x1F03, 0x821D
+MAX_TEXTURE_SIZE, MAX_VIEWPORT_DIMS = 0x0D33, 0x0D3A
+OUT_OF_MEMORY = 0x0505
+
+
+class GL:
+    """One context's entry points, named without their `gl`. It also serves moderngl as a loader."""
+
+    def __init__(self, address_of: Callable[[str], int]) -> None:
+        self.load_opengl_function = address_of
+        self._integers = (ctypes.c_int * 4)()
+        self._integers_at = ctypes.addressof(self._integers)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _SIGNATURES:
+            raise AttributeError(name)
+        prototype = FUNCTION(*(_TYPES[letter] for letter in _SIGNATURES[name]))
+        vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}"))
+        return function
+
+    def integer(self, name: int) -> int:
+        """Return one integer of state."""
+        self.GetIntegerv(name, self._integers_at)
+        value: int = self._integers[0]
+        return value
+
+    def integers(self, name: int, count: int) -> list[int]:
+        """Return up to four integers of state."""
+        self.GetIntegerv(name, self._integers_at)
+        return self._integers[:count]
+
+    def string(self, name: int) -> str:
+        """Return one of the driver's descriptions of itself."""
+        return bytes(self.GetString(name) or b"").decode(errors="replace")
+
+    def extensions(self) -> set[bytes]:
+        """Return the names of the driver's extensions."""
+        return {self.GetStringi(EXTENSIONS, i) for i in range(self.integer(NUM_EXTENSIONS))}
+
+    def generate(self, kind: str) -> int:
+        """Return a new name among `"Framebuffers"` or `"VertexArrays"`."""
+        getattr(self, f"Gen{kind}")(1, self._integers_at)
+        return int(self._integers[0])
+
+    def delete(self, kind: str, name: int) -> None:
+        """Delete what `generate` named."""
+        getattr(self, f"Delete{kind}")(1, ctypes.byref(ctypes.c_int(name)))
+
+    def take_error(self) -> int:
+        """Clear the pending errors, and return the first or 0."""
+        first = latest = int(self.GetError())
+        for _ in range(8):  # A lost context may report errors for ever.
+            latest = latest and self.GetError()
+        return first
+
+    def check(self, doing: str) -> None:
+        """Raise if an error is pending. moderngl does not, even for a failed allocation."""
+        if error := self.take_error():
+            reason = "out of memory" if error == OUT_OF_MEMORY else f"error {error:#06x}"
+            raise DeviceError(f"OpenGL could not {doing}: {reason}")

@@ -1,0 +1,165 @@
+"""Builds the shader program for each set of features on first use, with a user's effect in it."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, TypeAlias
+
+import moderngl
+import numpy as np
+
+from glsprites.errors import DeviceError
+from glsprites.gl.context import Context
+from glsprites.gl.guard import PAGES_UNIT, TABLE_UNIT
+from glsprites.recording.effect import UniformValues
+from glsprites.recording.quads import Features
+
+Source: TypeAlias = Literal["stream", "layer"]
+
+_FEATURES = (
+    *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
+    *("TARGET", "SCENES", "EFFECT", "BLENDED"),
+)
+_NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
+_MOST_PROGRAMS = 256
+
+# An effect follows our code, under macros that move every name of ours out of its way. Its
+# lines are numbered from a base far past our own, since drivers differ over source numbers.
+_USER_PREFIX = "user_"
+_USER_LINE_BASE = 10_000
+_GLOBAL_NAME = re.compile(
+    r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|out|VARYING) )*\w+ (\w+)", re.MULTILINE
+)
+_LOGGED_LINE = re.compile(r"\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
+
+
+class Program:
+    """A linked program that skips setting a uniform to the value that it already has."""
+
+    def __init__(self, program: moderngl.Program, effect: str) -> None:
+        self._program, self._effect = program, effect
+        self.name = program.glo
+        members = ((name, program[name]) for name in program)
+        self._uniforms: dict[str, Any] = {
+            name: member for name, member in members if isinstance(member, moderngl.Uniform)
+        }
+        self._values: dict[str, object] = {}
+        self._effect_values: UniformValues = ()
+        self._defaults: dict[str, bytes] = {}
+        self.set({"pages": PAGES_UNIT, "table": TABLE_UNIT})
+
+    def set(self, values: dict[str, Any]) -> None:
+        """Set our own uniforms. Those that this program has no use for are passed over."""
+        for name, value in values.items():
+            if self._values.get(name) != value and name in self._uniforms:
+                self._values[name] = self._uniforms[name].value = value
+
+    def set_effect(self, values: UniformValues) -> None:
+        """Set an effect's uniforms, and return any others to their values in the GLSL."""
+        if values == self._effect_values:
+            return
+        data = dict(self._defaults)
+        for name, numbers in values:
+            name = _USER_PREFIX + name if name in _our_names() else name
+            if (uniform := self._uniforms.get(name)) is not None:
+                self._defaults.setdefault(name, uniform.read())
+                data[name] = _packed(uniform, numbers, self._effect)
+        for name, packed in data.items():
+            self._uniforms[name].write(packed)
+        self._effect_values = values
+
+    def release(self) -> None:
+        """Delete the program."""
+        self._program.release()
+
+
+class Programs:
+    """The programs that one context has needed lately."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._programs: dict[tuple[Source, Features, str | None], Program] = {}
+
+    def get(self, source: Source, features: Features, effect: str | None) -> Program:
+        """Return a program. Raises `DeviceError` if the effect does not compile."""
+        key = source, features, effect
+        if key not in self._programs:
+            if (complete := _completed(features)) != features:
+                return self.get(source, complete, effect)
+            self._programs[key] = self._build(source, features, effect)
+        return self._programs[key]
+
+    def trim(self) -> None:
+        """Forget the oldest programs if effects have piled up. Call it between frames."""
+        while len(self._programs) > _MOST_PROGRAMS:
+            self._programs.pop(next(iter(self._programs))).release()
+
+    def release(self) -> None:
+        """Delete every program."""
+        while self._programs:
+            self._programs.popitem()[1].release()
+
+    def _build(self, source: Source, features: Features, effect: str | None) -> Program:
+        head = "#version 330 core\n" + "".join(
+            f"#define {name} {int(name in features)}\n" for name in _FEATURES
+        )
+        vertex = _read("varyings.glsl", "quad.glsl", f"{source}.vert")
+        fragment = _fragment_source() + (_hidden_from(effect) if effect else "")
+        try:
+            program = self._context.moderngl.program(
+                vertex_shader=f"{head}#define VARYING out\n{vertex}",
+                fragment_shader=f"{head}#define VARYING in\n{fragment}",
+            )
+        except moderngl.Error as error:
+            raise DeviceError(_explained(str(error), effect)) from None
+        return Program(program, effect or "")
+
+
+@cache
+def _completed(features: Features) -> Features:
+    implied = {"MAPPED"} if features & _NEED_MAPPING else set()
+    return features | implied | ({"TINTED"} if "MESHES" in features else set())
+
+
+@cache
+def _read(*names: str) -> str:
+    folder = files("glsprites.shaders")
+    return "".join(folder.joinpath(name).read_text("utf-8") for name in names)
+
+
+def _fragment_source() -> str:
+    return _read("varyings.glsl", "sampling.glsl", "stages.frag")
+
+
+@cache
+def _our_names() -> frozenset[str]:
+    source = _fragment_source() + _read("quad.glsl", "stream.vert", "layer.vert")
+    return frozenset(_GLOBAL_NAME.findall(source)) - {"effect"}
+
+
+def _hidden_from(effect: str) -> str:
+    macros = [f"#undef {name}" for name in (*_FEATURES, "VARYING")]
+    macros += [f"#define {name} {_USER_PREFIX}{name}" for name in sorted(_our_names())]
+    body = re.sub(r"^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"), flags=re.MULTILINE)
+    return "\n".join([*macros, f"#line {_USER_LINE_BASE + 1}", body])
+
+
+def _explained(log: str, effect: str | None) -> str:
+    """Quote the user's line that the driver's first complaint is about."""
+    lines = (effect or "").split("\n")
+    for found in _LOGGED_LINE.finditer(log):
+        number = int(found[1]) - _USER_LINE_BASE
+        if effect and number > 0:
+            number = min(number, len(lines))
+            complaint = re.sub(rf"\b{_USER_PREFIX}(?=({'|'.join(_our_names())})\b)", "", found[2])
+            return f"line {number} of the effect: {complaint}\n    {lines[number - 1].strip()}"
+    return f"the {'effect' if effect else 'shaders'} did not build: {' '.join(log.split())}"
+
+
+def _packed(uniform: Any, numbers: tuple[float, ...], glsl: str) -> bytes:
+    name, count = uniform.name.removeprefix(_USER_PREFIX), uniform.dimension * uniform.array_length
+    if re.search(rf"\b{name}\s*\[", glsl):
+        numbers = numbers[:count]  # A driver may drop the end of an array that is never read.
+    if len(numbers) != count:
+        raise ValueError(f"the uniform {name} takes {count} numbers, not {len(numbers)}")
+    return np.array(numbers).astype(uniform.fmt[-1]).tobytes()

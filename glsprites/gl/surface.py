@@ -1,0 +1,143 @@
+"""Where a frame goes: a surface of our own or a host's framebuffer, and reading either back."""
+
+import ctypes
+from typing import NamedTuple
+
+import numpy as np
+
+from glsprites.errors import DeviceError
+from glsprites.gl import api
+from glsprites.gl.api import GL
+from glsprites.gl.context import Context
+from glsprites.gl.storage import allocate_pages
+from glsprites.recording.state import Edges, intersection
+from glsprites.values import RGBA, Pixels, Rect, Size
+
+
+class Viewport(NamedTuple):
+    """An area of a framebuffer. Ours hold the top row first; a host's hold the bottom first."""
+
+    framebuffer: int
+    box: Rect
+    bottom_up: bool = False
+
+    @classmethod
+    def bound(cls, gl: GL) -> "Viewport":
+        """Return the framebuffer and the viewport that a host has bound."""
+        x, y, width, height = gl.integers(api.VIEWPORT, 4)
+        return cls(gl.integer(api.DRAW_FRAMEBUFFER_BINDING), (x, y, width, height), True)
+
+    @property
+    def size(self) -> Size:
+        """The width and the height."""
+        return self.box[2:]
+
+    def use(self, gl: GL) -> None:
+        """Direct drawing here."""
+        gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.framebuffer)
+        gl.Viewport(*self.box)
+
+    def clip(self, gl: GL, edges: Edges | None) -> None:
+        """Confine drawing to the viewport, and within it to `edges`."""
+        x, y, width, height = self.box
+        left, top, right, bottom = intersection(edges, (0, 0, width, height))
+        left, top = min(left, width), min(top, height)
+        right, bottom = min(right, width), min(bottom, height)
+        first_row = height - bottom if self.bottom_up else top
+        gl.Scissor(x + left, y + first_row, right - left, bottom - top)
+
+    def clear(self, gl: GL, color: RGBA) -> None:
+        """Fill the viewport with a straight colour."""
+        self.use(gl)
+        self.clip(gl, None)
+        *rgb, alpha = color
+        levels = (*(round(channel * alpha / 255) for channel in rgb), alpha)
+        gl.ClearBufferfv(api.COLOR, 0, (ctypes.c_float * 4)(*(level / 255 for level in levels)))
+
+
+class Surface:
+    """Pixels of our own that can be drawn into and sampled. They start transparent."""
+
+    def __init__(self, context: Context, size: Size) -> None:
+        self._gl = gl = context.gl
+        self.pages = allocate_pages(context, size)
+        self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size))
+        gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.viewport.framebuffer)
+        gl.FramebufferTextureLayer(
+            api.DRAW_FRAMEBUFFER, api.COLOR_ATTACHMENT0, self.pages.glo, 0, 0
+        )
+        try:
+            self.viewport.clear(gl, (0, 0, 0, 0))
+            gl.check(f"make a {size[0]}x{size[1]} surface")
+        except DeviceError:
+            self.release()
+            raise
+
+    def present(self, window_size: Size, box: Rect) -> None:
+        """Copy the surface to an area of the context's window, with black round it."""
+        gl = self._gl
+        Viewport(0, (0, 0, *window_size), True).clear(gl, (0, 0, 0, 255))
+        gl.BindFramebuffer(api.READ_FRAMEBUFFER, self.viewport.framebuffer)
+        x, y, width, height = box
+        top = window_size[1] - y
+        mode = api.NEAREST if width >= self.viewport.size[0] else api.LINEAR
+        gl.BlitFramebuffer(
+            *self.viewport.box, x, top, x + width, top - height, api.COLOR_BUFFER_BIT, mode
+        )
+
+    def release(self) -> None:
+        """Free the GPU memory."""
+        self._gl.delete("Framebuffers", self.viewport.framebuffer)
+        self.pages.release()
+
+
+def read(context: Context, viewport: Viewport, out: Pixels) -> None:
+    """Fill a contiguous RGB or RGBA array with a viewport's premultiplied pixels."""
+    gl = context.gl
+    gl.take_error()
+    if viewport.bottom_up:
+        flipped = np.zeros_like(out)  # What lies outside the framebuffer is not written.
+        _read_host(context, viewport, flipped)
+        out[:] = flipped[::-1]
+    else:
+        _read(gl, viewport.framebuffer, viewport.box, out)
+    gl.check("read the pixels")
+
+
+def unpremultiply(pixels: Pixels) -> None:
+    """Make contiguous RGBA pixels straight, in place."""
+    words = pixels.reshape(-1, 4).view("<u4")[:, 0]
+    if words.size and words.min() < 0xFF000000:
+        soft = np.flatnonzero(words - np.uint32(0x01000000) < 0xFE000000)  # Alpha 1 to 254.
+        colors = words[soft].view(np.uint8).reshape(-1, 4)
+        alpha = colors[:, 3:].astype(np.uint16)
+        colors[:, :3] = np.minimum((colors[:, :3] * np.uint16(255) + alpha // 2) // alpha, 255)
+        words[soft] = colors.view("<u4")[:, 0]
+
+
+def _read(gl: GL, framebuffer: int, box: Rect, out: Pixels) -> None:
+    gl.BindFramebuffer(api.READ_FRAMEBUFFER, framebuffer)
+    layout = api.RGB if out.shape[-1] == 3 else api.RGBA
+    gl.ReadPixels(*box, layout, api.UNSIGNED_BYTE, out.ctypes.data)
+
+
+def _read_host(context: Context, viewport: Viewport, out: Pixels) -> None:
+    """Read the attachment that the host draws to, resolving it first if it is multisampled."""
+    gl = context.gl
+    viewport.use(gl)
+    gl.BindFramebuffer(api.READ_FRAMEBUFFER, viewport.framebuffer)
+    hosts_choice = gl.integer(api.READ_BUFFER)
+    gl.ReadBuffer(gl.integer(api.DRAW_BUFFER0))
+    try:
+        if gl.integer(api.SAMPLE_BUFFERS):
+            x, y, width, height = viewport.box
+            resolved = Surface(context, (max(x + width, 1), max(y + height, 1)))
+            corners = x, y, x + width, y + height  # A resolve may not move its pixels.
+            gl.BlitFramebuffer(*corners, *corners, api.COLOR_BUFFER_BIT, api.NEAREST)
+            _read(gl, resolved.viewport.framebuffer, viewport.box, out)
+            resolved.release()
+        else:
+            _read(gl, viewport.framebuffer, viewport.box, out)
+    finally:
+        gl.BindFramebuffer(api.READ_FRAMEBUFFER, viewport.framebuffer)
+        gl.ReadBuffer(hosts_choice)

@@ -1,0 +1,250 @@
+"""`Sprite` and `TextSprite`: objects with plain fields, drawn by copying those fields."""
+
+import copy
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+
+from glsprites import values
+from glsprites.assets.texture import Picture
+from glsprites.recording.camera import unit
+from glsprites.recording.drawlist import DrawList
+from glsprites.recording.picking import topmost
+from glsprites.recording.quads import HALF_PIXEL
+from glsprites.recording.recorder import Recorder
+from glsprites.recording.stamps import PLAIN, expand, pack_stamp, pack_style
+from glsprites.recording.vertices import VERTEX_DTYPE, check_vertex_array, record_vertices
+from glsprites.values import RGBA, Array, Color, Numbers, Point
+
+_NUMBER_FIELDS = (
+    *("left", "top", "width", "height", "shadow_depth"),
+    *("source_left", "source_top", "source_width", "source_height"),
+)
+
+
+class Sprite:
+    """A rectangle of a texture, shown at `dimensions`, which is `(left, top, width, height)`.
+
+    Its fields are `manager`, `texture`, `left`, `top`, `width`, `height`, `source_left`,
+    `source_top`, `source_width`, `source_height`, `frames_across`, `current_frame` and
+    `shadow_depth`. Frames are source-sized cells from the source position, `frames_across` to a
+    row. A source that leaves the texture wraps round, and a negative width or height mirrors.
+    """
+
+    def __init__(
+        self,
+        manager: Recorder,
+        dimensions: Numbers,
+        texture: Picture,
+        source_position: Numbers = (0, 0),
+        frames_across: int = 1,
+    ) -> None:
+        if not isinstance(texture, Picture):
+            raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
+        self.manager = manager
+        self.texture = texture
+        box = values.box("dimensions", dimensions) + values.point(
+            "source_position", source_position
+        )
+        self.left, self.top, self.width, self.height, self.source_left, self.source_top = (
+            int(value) if value.is_integer() else value for value in box
+        )
+        self.source_width, self.source_height = abs(self.width), abs(self.height)
+        self.frames_across = values.integer("frames_across", frames_across, 1)
+        self.current_frame = 0
+        self.shadow_depth: float = 0
+        self._tint: RGBA = (255, 255, 255, 255)
+        self._rotation = self._order = 0.0
+        self._origin: Point = (0.0, 0.0)
+        self._style = PLAIN
+
+    @property
+    def tint(self) -> RGBA:
+        """The colour that multiplies the texels, alpha included. Setting None makes it white."""
+        return self._tint
+
+    @tint.setter
+    def tint(self, tint: Color | None) -> None:
+        self._tint = values.color("tint", "white" if tint is None else tint)
+        self._restyle()
+
+    @property
+    def rotation(self) -> float:
+        """Degrees clockwise about `origin`."""
+        return self._rotation
+
+    @rotation.setter
+    def rotation(self, rotation: float) -> None:
+        self._rotation = values.number("rotation", rotation)
+        self._restyle()
+
+    @property
+    def origin(self) -> Point:
+        """The point that rotation leaves in place, in display pixels from `(left, top)`."""
+        return self._origin
+
+    @origin.setter
+    def origin(self, origin: Numbers) -> None:
+        self._origin = values.point("origin", origin)
+
+    @property
+    def order(self) -> float:
+        """Where the sprite is painted in a frame that is finished with `sort=True`."""
+        return self._order
+
+    @order.setter
+    def order(self, order: float) -> None:
+        self._order = values.number("order", order)
+        self._restyle()
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The upright `(x, y, width, height)` that encloses the sprite, without its shadow."""
+        return self._enclosing(self.width)
+
+    def draw(self) -> None:
+        """Record the sprite in its manager, as its fields are now."""
+        self._record(self.manager._list)
+
+    def hit(self, point: Numbers, *, min_alpha: int = 1) -> bool:
+        """Say whether the sprite's texel at a point has an alpha of at least `min_alpha`."""
+        out = DrawList()
+        self._record(out)
+        if out.meshes:
+            raise ValueError("hit needs a rectangle, and fill_vertex_array gave another shape")
+        if not out.stamps:
+            return False
+        return topmost(point, expand(out.stamps, tuple(out.slots)), min_alpha) is not None
+
+    def fill_vertex_array(self, out: Array | None = None) -> Array:
+        """Return the top left, top right, bottom left and bottom right `VERTEX_DTYPE` records.
+
+        They are written into `out` if it is given. A subclass may override this to draw any
+        four vertices, at some cost in speed.
+        """
+        out = np.empty(4, VERTEX_DTYPE) if out is None else check_vertex_array("out", out)
+        row, column = self._checked_cell()
+        red, green, blue, alpha = self._tint
+        color = alpha << 24 | red << 16 | green << 8 | blue
+        for index, (x, y) in enumerate(self._corners(self.width)):
+            u = self.source_left + (column + index % 2) * self.source_width
+            v = self.source_top + (row + index // 2) * self.source_height
+            tu, tv = u / self.texture.width, v / self.texture.height
+            out[index] = x - HALF_PIXEL, y - HALF_PIXEL, 0.5, 1, color, tu, tv
+        return out
+
+    def _record(self, out: DrawList) -> None:
+        # This runs for every sprite of every frame, so its checks are quick and rough. The
+        # careful ones run when these fail, and `expand` catches what these let through.
+        if type(self).fill_vertex_array is not _OWN_FILL:
+            self._checked_cell()
+            vertices = np.zeros(4, VERTEX_DTYPE)
+            returned: Array | None = self.fill_vertex_array(vertices)
+            if returned is not None:
+                vertices = check_vertex_array("fill_vertex_array's result", returned)
+            record_vertices(out, vertices, self.texture, self.shadow_depth, self._order)
+            return
+        frame, across = self.current_frame, self.frames_across
+        try:
+            x, y, left, top = self.left, self.top, self.source_left, self.source_top
+            if frame or across < 1:
+                is_whole = type(frame) is int and type(across) is int and frame > 0 < across
+                row, column = divmod(frame, across) if is_whole else self._checked_cell()
+                left += column * self.source_width
+                top += row * self.source_height
+            origin_x = origin_y = 0.0
+            if self._rotation:
+                origin_x, origin_y = self._origin
+                x, y = x + origin_x, y + origin_y
+            if not -1e15 < x + y < 1e15:
+                self._checked_cell()
+            stamp = pack_stamp(
+                x, y, self.width, self.height, left, top, self.source_width, self.source_height,
+                origin_x, origin_y, self.shadow_depth, out.slots[self.texture], self._style,
+            )  # fmt: skip
+        except (TypeError, struct.error):
+            self._checked_cell()
+            raise
+        out.stamps.append(stamp)
+
+    def _checked_cell(self) -> tuple[int, int]:
+        """Check every field, and return the row and the column of the current frame."""
+        for name in _NUMBER_FIELDS:
+            values.number(name, getattr(self, name))
+        frame = values.integer("current_frame", self.current_frame, 0)
+        return divmod(frame, values.integer("frames_across", self.frames_across, 1))
+
+    def _restyle(self) -> None:
+        self._style = pack_style(self._tint, 1, self._rotation, self._order)
+
+    def _corners(self, width: float) -> list[Point]:
+        offsets = [(0.0, 0.0), (width, 0), (0, self.height), (width, self.height)]
+        if self._rotation:
+            origin, turn = complex(*self._origin), unit(self._rotation)
+            turned = (origin + (complex(*offset) - origin) * turn for offset in offsets)
+            offsets = [(point.real, point.imag) for point in turned]
+        return [(self.left + x, self.top + y) for x, y in offsets]
+
+    def _enclosing(self, width: float) -> tuple[float, float, float, float]:
+        if not self._rotation:
+            left, top = self.left + min(width, 0), self.top + min(self.height, 0)
+            return left, top, abs(width), abs(self.height)
+        xs, ys = zip(*self._corners(width), strict=True)
+        return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+_OWN_FILL = Sprite.fill_vertex_array
+
+
+class TextSprite(Sprite):
+    """A row of fixed-width characters, each a frame; `dimensions` is the first one's rectangle.
+
+    It adds the fields `text`, `character_set` and `default_character`. A character's first
+    index in the set is its frame. One that is not there becomes the default character (at
+    first, the set's first), and leaves a gap if that is missing too.
+    """
+
+    def __init__(
+        self,
+        manager: Recorder,
+        dimensions: Numbers,
+        texture: Picture,
+        source_position: Numbers,
+        frames_across: int,
+        character_set: str,
+    ) -> None:
+        super().__init__(manager, dimensions, texture, source_position, frames_across)
+        self.text = ""
+        self.character_set = character_set
+        self.default_character: str | None = character_set[:1]
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The upright `(x, y, width, height)` that encloses the whole string."""
+        return self._enclosing(self.width * len(self.text))
+
+    def _record(self, out: DrawList) -> None:
+        glyph = copy.copy(self)
+        glyph.current_frame = 0
+        glyph._checked_cell()
+        origin_x, origin_y = self._origin
+        recorded = len(out.stamps)
+        try:
+            for index, glyph.current_frame in self._frames():
+                glyph.left = self.left + index * self.width
+                glyph._origin = origin_x - index * self.width, origin_y
+                Sprite._record(glyph, out)
+        except Exception:
+            del out.stamps[recorded:]  # An override failed part of the way along.
+            raise
+
+    def _frames(self) -> Iterator[tuple[int, int]]:
+        """Yield the place in the text and the frame of each character that has one."""
+        if not isinstance(self.text, str):
+            raise TypeError(f"text must be a string, not {self.text!r}")
+        find, default = self.character_set.find, self.default_character
+        fallback = find(default) if default and len(default) == 1 else -1
+        for index, character in enumerate(self.text):
+            if (frame := find(character)) >= 0 or (frame := fallback) >= 0:
+                yield index, frame

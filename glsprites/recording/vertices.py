@@ -1,0 +1,59 @@
+"""Direct3D 8's vertex record, and the drawing of vertices that a `Sprite` subclass made itself."""
+
+import numpy as np
+
+from glsprites.assets.texture import Picture
+from glsprites.recording.drawlist import DrawList
+from glsprites.recording.quads import HALF_PIXEL
+from glsprites.recording.stamps import pack_stamp, pack_style
+from glsprites.values import LARGEST, Array
+
+VERTEX_DTYPE = np.dtype(
+    [
+        (name, "<u4" if name == "color" else "<f4")
+        for name in ("x", "y", "z", "rhw", "color", "tu", "tv")
+    ]
+)
+"""A pre-transformed vertex: `x y z rhw color tu tv` in 28 bytes, with `color` as 0xAARRGGBB."""
+
+
+def check_vertex_array(name: str, array: object) -> Array:
+    """Return `array` if it holds exactly four vertices."""
+    if not isinstance(array, np.ndarray) or array.dtype != VERTEX_DTYPE:
+        raise TypeError(f"{name} must be an array of VERTEX_DTYPE, not {array!r}")
+    if array.shape != (4,):
+        raise ValueError(f"{name} must have the shape (4,), not {array.shape}")
+    return array
+
+
+def record_vertices(
+    out: DrawList, vertices: Array, picture: Picture, shadow_depth: float, order: float
+) -> None:
+    """Record four vertices: as an ordinary quad if they make one, and otherwise as a mesh."""
+    slot = out.slots[picture]
+    fields = np.stack([vertices[name] for name in ("x", "y", "tu", "tv", "rhw")], axis=1)
+    if not (abs(fields) < LARGEST).all() or (vertices["rhw"] <= 0).any():
+        raise ValueError(f"vertices must be finite, with rhw above zero, not {vertices}")
+    points = fields[:, :2].astype(np.float64)
+    texels = np.rint(fields[:, 2:4] * np.array(picture.size) * 256) / 256  # Undoes tu's rounding.
+    colors = vertices["color"].copy().view(np.uint8).reshape(4, 4)[:, [2, 1, 0, 3]]
+
+    is_even = (colors == colors[0]).all() and (vertices["rhw"] == vertices["rhw"][0]).all()
+    if is_even and _is_upright(points) and _is_upright(texels):
+        size, source = points[3] - points[0], (*texels[0], *(texels[3] - texels[0]))
+        style = pack_style(colors[0], order=order)
+    else:
+        # Whole texels round the mesh, at least one each way, serve as its source rectangle.
+        first = np.floor(texels.min(axis=0))
+        size = np.maximum(np.ceil(texels.max(axis=0)) - first, 1)
+        source = (*first, *size)
+        rows = np.hstack([points - points[0], texels - first]), colors / 255, vertices["rhw"]
+        out.meshes.append(np.vstack(rows).astype(np.float32))  # As quad.glsl reads them.
+        style = pack_style(order=order, mesh=len(out.meshes))
+    position = points[0] + HALF_PIXEL
+    out.stamps.append(pack_stamp(*position, *size, *source, 0, 0, shadow_depth, slot, style))
+
+
+def _is_upright(corners: Array) -> bool:
+    (left, top), (right, top_2), (left_2, bottom), (right_2, bottom_2) = corners.tolist()
+    return (left, top, right, bottom) == (left_2, top_2, right_2, bottom_2)

@@ -1,0 +1,21 @@
+// Builds a quad from a layer's columns, by the same steps as `pose` in quads.py.
+
+layout(location = 0) in vec2 in_position;
+layout(location = 1) in float in_frame;
+layout(location = 2) in vec2 in_scale;
+layout(location = 3) in vec2 in_turn; // The rotation's cosine and sine.
+layout(location = 4) in vec4 in_tint;
+layout(location = 5) in float in_shadow_depth;
+layout(location = 6) in float in_visible;
+
+void main() {
+    // Three rows a frame: (corner, page, is filtered), the source rectangle, and the place.
+    int first_row = int(in_frame) * 3;
+    vec4 head = table_row(first_row), cut = table_row(first_row + 1) * in_visible;
+    vec2 scale = MAPPED == 1 ? in_scale : vec2(1.0);
+    vec2 turn = TURNED == 1 ? in_turn : vec2(1.0, 0.0);
+    vec2 size = cut.zw * scale;
+    emit(Quad(times(head.xy * scale, turn) + (in_position - 0.5),
+              size.x * turn, size.y * vec2(-turn.y, turn.x),
+              cut, in_tint, table_row(first_row + 2), head.z, head.w, in_shadow_depth, 0));
+}

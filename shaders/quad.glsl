@@ -1,0 +1,121 @@
+// The vertex stage, shared by streamed quads and layers.
+//
+// Quads arrive in Direct3D 8's pre-transformed coordinates, where pixel centres are whole
+// numbers. Coverage is decided here or in the fragment stage, never by the driver's fill rule,
+// so every surface and every driver gives the same pixels.
+//
+// Each quad is one instance of a ten-vertex strip: vertices 0-3 are its shadow, 4 and 5 join
+// with empty triangles, and 6-9 are the sprite. A batch with no shadows draws only 6-9.
+
+uniform vec4 camera;    // xy: the eye, in the world; zw: where the eye lands in the view.
+uniform vec2 lens;      // Zoom and rotation, as a complex factor.
+uniform vec4 to_clip;   // xy: scale; zw: offset.
+uniform sampler2DArray table;
+
+struct Quad {
+    vec2 corner, across, down;
+    vec4 source, tint, place;
+    float page, filtered, shadow_depth;
+    int lookup; // The quad's scene, or its mesh counted from 1.
+};
+
+vec4 table_row(int row) {
+    return texelFetch(table, ivec3(row & 1023, row >> 10, 0), 0);
+}
+
+vec2 times(vec2 a, vec2 b) {
+    return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+// Puts a point that misses the half-pixel grid by only a rounding error back on it, so that
+// neighbours agree about an edge which runs through pixel centres.
+vec2 settle(vec2 point) {
+    vec2 nearest = round(point * 2.0) * 0.5;
+    return mix(point, nearest, lessThan(abs(point - nearest), (abs(point) + 8.0) * exp2(-22.0)));
+}
+
+vec2 to_view(vec2 world, vec4 view) {
+    return settle(times(world - view.xy, lens) + view.zw);
+}
+
+// Each function below returns a vertex in OpenGL's pixels, where centres lie at halves.
+
+#if MAPPED
+// An upright quad grows or shrinks to the whole pixels whose centres it holds.
+vec2 upright_vertex(vec2 corner, vec2 opposite, vec2 which) {
+    vec2 first = ceil(min(corner, opposite)), last = ceil(max(corner, opposite));
+    return clamp(mix(first, last, bvec2(which)), vec2(0.0), view_size);
+}
+
+// A tilted quad grows by a pixel, and the fragment stage trims it.
+vec2 tilted_vertex(vec2 corner, vec2 which) {
+    vec2 along = which * (frame.zw + 2.0) - 1.0;
+    return corner + 0.5 + along.x * axes.xy + along.y * axes.zw;
+}
+
+vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
+    vec2 corner = to_view(quad.corner, view);
+    vec2 across = times(quad.across, lens), down = times(quad.down, lens);
+    bool tilted = TURNED == 1 && all(notEqual(across, vec2(0.0)));
+    vec2 extent = tilted ? vec2(length(across), length(down))
+                         : vec2(abs(across.x + across.y), abs(down.x + down.y));
+    frame = vec4(corner, extent);
+    axes = tilted ? vec4(across / extent.x, down / extent.y) : sign(vec4(across, down));
+    source = quad.source;
+    place = quad.place;
+    traits = vec4(quad.page, quad.filtered, tilted, 0.0);
+    if (extent.x == 0.0 || extent.y == 0.0) return vec2(0.0);
+    if (tilted) return tilted_vertex(corner, which);
+    return upright_vertex(corner, to_view(quad.corner + (quad.across + quad.down), view), which);
+}
+#else
+vec2 one_to_one_vertex(Quad quad, vec4 view, vec2 which) {
+    vec2 first = ceil(to_view(quad.corner, view));
+    vec2 vertex = clamp(first + which * quad.source.zw, vec2(0.0), view_size);
+    vec2 texel = quad.place.xy + quad.source.xy + (vertex - first);
+    page_uv = vec3(texel / vec2(textureSize(pages, 0).xy), quad.page);
+    return vertex;
+}
+#endif
+
+void emit(Quad quad) {
+    bool is_shadow = SHADOWS == 1 && gl_VertexID < 5;
+    int index = is_shadow ? min(gl_VertexID, 3) : max(gl_VertexID - 6, 0);
+    if (is_shadow) {
+        quad.corner += quad.shadow_depth;
+        if (quad.shadow_depth <= 0.0) index = 0;
+    }
+    vec2 which = vec2(index & 1, index >> 1);
+    vec4 view = SCENES == 1 ? table_row(quad.lookup) : camera;
+    float w = 1.0;
+
+#if TINTED
+    diffuse = quad.tint;
+#endif
+#if SHADOWS
+    shadow_pass = float(is_shadow);
+#endif
+#if MAPPED
+    vec2 vertex = mapped_vertex(quad, view, which);
+#if MESHES
+    if (quad.lookup > 0) {
+        // Nine rows: four of (offset, texel), four colours, and the four rhw. The rasteriser
+        // fills these; the nudge gives it Direct3D's top-left rule whichever way up it works.
+        int first_row = (quad.lookup - 1) * 9;
+        vec4 row = table_row(first_row + index);
+        vertex = to_view(quad.corner + row.xy, view) + 0.5 - 1.0 / 256.0;
+        mesh_texel = row.zw;
+        diffuse = table_row(first_row + 4 + index);
+        w = 1.0 / table_row(first_row + 8)[index];
+        frame.zw = source.zw;
+        traits.zw = vec2(0.0, 1.0);
+    }
+#endif
+    pixel = vertex;
+#else
+    vec2 vertex = one_to_one_vertex(quad, view, which);
+#endif
+
+    if (SCENES == 1) vertex.y += float(quad.lookup) * view_size.y;
+    gl_Position = vec4(vertex * to_clip.xy + to_clip.zw, 0.5, 1.0) * w;
+}

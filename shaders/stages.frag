@@ -1,0 +1,63 @@
+// Direct3D 8's texture stages for the normal and the shadow pass, then the blend.
+
+vec4 select_arg(vec4 arg) { return arg; }              // D3DTOP_SELECTARG1
+vec4 modulate(vec4 a, vec4 b) { return a * b; }        // D3DTOP_MODULATE
+vec4 alpha_replicate(vec4 arg) { return arg.aaaa; }    // D3DTA_ALPHAREPLICATE
+vec4 complement(vec4 arg) { return 1.0 - arg; }        // D3DTA_COMPLEMENT
+
+const vec4 SHADOW_FACTOR = vec4(0.0, 0.0, 0.0, 128.0 / 255.0); // 0x80000000
+
+vec4 normal_stage(vec4 texel, vec4 tint) {
+    return modulate(texel, tint);
+}
+
+vec4 shadow_stage(vec4 texel, vec4 tint) {
+    vec3 color = select_arg(complement(alpha_replicate(texel))).rgb;
+    float alpha = modulate(modulate(texel, SHADOW_FACTOR), tint).a;
+    return vec4(color, alpha);
+}
+
+layout(location = 0, index = 0) out vec4 out_color;
+
+#if BLENDED
+// The second output says how much of the surface to keep. It lets a sprite and its shadow
+// blend differently in one draw call.
+layout(location = 0, index = 1) out vec4 out_keep;
+uniform int blend_mode; // An index into `Blend` in state.py.
+
+vec4 kept(vec4 color, int mode) {
+    if (mode == 1) return vec4(1.0);                                 // add
+    if (mode == 2) return vec4(color.rgb, 0.0) + (1.0 - color.a);    // multiply
+    if (mode == 3) return 1.0 - color;                               // screen
+    if (mode == 4) return vec4(0.0);                                 // replace
+    return vec4(1.0 - color.a);                                      // alpha
+}
+#endif
+
+#if EFFECT
+vec4 effect(vec4 color, vec2 uv);
+#endif
+
+void main() {
+    vec4 tint = vec4(1.0);
+    bool is_shadow = false;
+#if TINTED
+    tint = diffuse;
+#endif
+#if SHADOWS
+    is_shadow = shadow_pass > 0.5;
+#endif
+
+    vec2 uv;
+    vec4 texel = sample_texel(uv);
+    vec4 color = normal_stage(texel, tint);
+#if EFFECT
+    // A shadow takes its shape from the effect, and the tint's alpha afterwards.
+    color = clamp(effect(vec4(color.rgb, is_shadow ? texel.a : color.a), uv), 0.0, 1.0);
+    texel = color;
+#endif
+    out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
+#if BLENDED
+    out_keep = kept(out_color, is_shadow ? 0 : blend_mode);
+#endif
+}

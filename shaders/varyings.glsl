@@ -1,0 +1,35 @@
+// What the vertex stage hands to the fragment stage. VARYING is `out` there and `in` here.
+//
+// The renderer defines each of these as 0 or 1 for a batch, so an unused option costs nothing:
+//   TINTED, SHADOWS  some quad has a tint, or a shadow
+//   MAPPED           some quad is not one texel to one pixel; the next four need this
+//   TURNED, WRAPPED  some quad is rotated, or its source leaves its texture
+//   LINEAR, MESHES   some quad is filtered, or has four free vertices
+//   TARGET           the texture is a render target, which holds premultiplied colour
+//   SCENES           quads belong to many scenes, stacked down the surface
+//   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
+
+uniform sampler2DArray pages;
+uniform vec2 view_size;
+
+#if MAPPED
+VARYING vec2 pixel;       // Position in the view; its floor names the pixel exactly.
+flat VARYING vec4 frame;  // xy: the corner, where the source starts; zw: the edges' lengths.
+flat VARYING vec4 axes;   // The unit vectors along the top edge and down the left edge.
+flat VARYING vec4 source; // The source rectangle, in texels.
+flat VARYING vec4 place;  // The texture's rectangle on its page.
+flat VARYING vec4 traits; // x: page; y: is filtered; z: is tilted; w: is a mesh.
+#else
+VARYING vec3 page_uv;
+#endif
+
+#if MESHES
+VARYING vec2 mesh_texel; // From the source rectangle's corner.
+VARYING vec4 diffuse;
+#elif TINTED
+flat VARYING vec4 diffuse;
+#endif
+
+#if SHADOWS
+VARYING float shadow_pass;
+#endif
