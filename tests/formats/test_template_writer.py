@@ -146,3 +146,24 @@ def test_links_and_permissions_are_kept(tmp_path):
     assert (tmp_path / "link.png").is_symlink()
     assert (tmp_path / "real.png").stat().st_mode & 0o777 == 0o640
     assert len(gs.Sheet.load(tmp_path / "real.png")) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_renderer_draws_a_saved_sheet_the_same_despite_rounding(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    sheet = gs.Sheet(
+        frame.with_anchor(rng.integers(-20, 50, 2) / 4 if index else (2.5, -1.5))
+        for index, frame in enumerate(random_sheet(seed, rich=True))
+    )
+    with pytest.warns(UserWarning, match="fractional anchors"):
+        sheet.save_template(tmp_path / "a.png")
+    positions, frames = rng.integers(0, 64, (60, 2)), np.arange(60) % len(sheet)
+    pictures = []
+    with gs.Device.headless((64, 64)) as device:
+        manager = gs.SpriteManager(device)
+        for version in (sheet, gs.Sheet.load(tmp_path / "a.png")):
+            manager.draw_many(version, positions, frames, shadow_depth=2)
+            manager.finish_draw(clear=(0, 0, 0, 0))
+            pictures.append(device.read())
+    assert pictures[0].any()
+    assert np.array_equal(*pictures)
