@@ -1,5 +1,6 @@
 """Aseprite's JSON: TexturePacker's layout with durations, inner padding, tags and slices."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -36,6 +37,8 @@ def read_aseprite(path: Path, root: Entry, images: PageImages | None) -> SheetCo
     budget = Budget(path)
     meta = root.child("meta", {})
     regions = [_unpadded(name, entry) for name, entry in frame_entries(root, budget)]
+    if isinstance(root.fields["frames"], dict):
+        regions = _in_frame_order(regions)
     budget.spend_steps(len(meta.array("frameTags")) + len(meta.array("slices")))
     budget.spend_steps(sum(len(piece.array("keys")) for piece in meta.children("slices")))
     _apply_slices(meta, regions)
@@ -56,6 +59,20 @@ def _unpadded(name: str | None, entry: Entry) -> Region:
         if padding > 0 and width - kept_width == height - kept_height == 2 * padding:
             region.stored = (x + padding, y + padding, kept_width, kept_height)
     return region
+
+
+def _in_frame_order(regions: list[Region]) -> list[Region]:
+    """Undo a JSON tool's sorting of a hash's keys, where they differ in the frame number alone."""
+    numbered: dict[int, Region] = {}
+    patterns = set()
+    for region in regions:
+        # The name is matched backwards, to find its last number in one pass.
+        if match := re.fullmatch(r"(\D*)(\d{1,9})(.*)", (region.name or "")[::-1]):
+            numbered[int(match[2][::-1])] = region
+            patterns.add((match[1], match[3]))
+    if len(patterns) != 1 or len(numbered) != len(regions):
+        return regions
+    return [numbered[number] for number in sorted(numbered)]
 
 
 def _apply_slices(meta: Entry, regions: list[Region]) -> None:

@@ -1,0 +1,54 @@
+import pytest
+
+from glsprites import AssetError
+from glsprites.formats.files import MAX_DEPTH, read_json, read_text, read_xml
+
+
+def write(folder, data):
+    (folder / "file").write_bytes(data)
+    return folder / "file"
+
+
+@pytest.mark.parametrize(
+    ("read", "ends"), [(read_json, (b"[", b"]")), (read_xml, (b"<a>", b"</a>"))]
+)
+def test_nesting_is_limited(tmp_path, read, ends):
+    def nested(depth):
+        return write(tmp_path, ends[0] * depth + ends[1] * depth)
+
+    assert len(read(nested(MAX_DEPTH))) == 1
+    for depth in (MAX_DEPTH + 1, 100_000):
+        with pytest.raises(AssetError, match="nesting is past the limit"):
+            read(nested(depth))
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        '<!ENTITY e "ha"><!ENTITY f "&e;&e;">',
+        '<!ENTITY e SYSTEM "other">',
+        '<!ATTLIST a b CDATA "c">',
+    ],
+)
+def test_xml_declarations_are_refused(tmp_path, declarations):
+    with pytest.raises(AssetError, match="declares entities or defaults"):
+        read_xml(write(tmp_path, f"<!DOCTYPE a [{declarations}]><a>&e;</a>".encode()))
+
+
+def test_a_named_dtd_is_allowed_and_left_unread(tmp_path):
+    dtd = tmp_path / "a.dtd"
+    dtd.write_text('<!ATTLIST a fetched CDATA "yes">')
+    root = read_xml(write(tmp_path, f'<!DOCTYPE a SYSTEM "{dtd}"><a b="1">text</a>'.encode()))
+    assert (root.attrib, root.text) == ({"b": "1"}, "text")
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1"])
+def test_xml_may_declare_its_encoding(tmp_path, encoding):
+    data = f'<?xml version="1.0" encoding="{encoding}"?><a b="é"/>'.encode(encoding)
+    assert read_xml(write(tmp_path, data)).get("b") == "é"
+
+
+@pytest.mark.parametrize("read", [read_json, read_text])
+def test_another_encoding_is_named_as_the_cause(tmp_path, read):
+    with pytest.raises(AssetError, match="byte 4 is not UTF-8"):
+        read(write(tmp_path, '"café"'.encode("cp1252")))

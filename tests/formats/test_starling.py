@@ -1,0 +1,28 @@
+import pytest
+from PIL import Image
+from sheet_files import save
+
+from glsprites import AssetError, Sheet
+
+
+def load(folder, *attributes):
+    Image.new("RGB", (8, 8)).save(folder / "a.png")
+    body = "".join(f'<SubTexture x="1" y="2" width="3" height="4" {more}/>' for more in attributes)
+    text = f'<TextureAtlas imagePath="sheet.png">{body}</TextureAtlas>'
+    return Sheet.load(save(folder / "a.xml", text))
+
+
+def test_a_pivot_carries_on_through_its_own_series_only(tmp_path):
+    names = ['name="run0000" pivotX="1.5" pivotY="4"', 'name="hop0000"', 'name="run0001"']
+    sheet = load(tmp_path, *names, 'name="run"', 'name="run0002" pivotY="2"')
+    assert [frame.anchor for frame in sheet] == [(1.5, 4), (0, 0), (1.5, 4), (0, 0), (0, 2)]
+
+
+def test_a_frame_size_of_zero_means_untrimmed(tmp_path):
+    sheet = load(tmp_path, 'name="a &amp; é" frameX="0" frameY="0" frameWidth="0" frameHeight="0"')
+    assert sheet["a & é"].untrimmed == (0, 0, 3, 4)
+
+
+def test_a_bad_attribute_is_named(tmp_path):
+    with pytest.raises(AssetError, match=r"a.xml: SubTexture 'arm': 'frameX' must be a number"):
+        load(tmp_path, 'name="arm" frameX="left"')
