@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from glsprites.assets.animation import Animation
 from glsprites.errors import AssetError
-from glsprites.formats.atlas import Page, PageImages, Region, check_page_count, cut_frames, turned
-from glsprites.formats.budget import Budget
+from glsprites.formats.atlas import (
+    MAX_PAGES,
+    Page,
+    PageImages,
+    Region,
+    check_page_count,
+    cut_frames,
+    turned,
+)
+from glsprites.formats.budget import MAX_FRAMES, Budget
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.entry import Entry
 from glsprites.formats.files import read_text
@@ -28,22 +37,30 @@ class _Block(NamedTuple):
     after_gap: bool
     fields: dict[str, str]
 
+    @property
+    def is_page(self) -> bool:
+        """A page follows a blank line, but so may a region in a file edited by hand."""
+        return self.after_gap and "xy" not in self.fields and "bounds" not in self.fields
+
 
 def read_libgdx(path: Path, images: PageImages | None) -> SheetContents:
     """Read the file at `path`. Regions with an index become `name_index` and an animation."""
     budget = Budget(path)
+    blocks = list(islice(_blocks(path), MAX_FRAMES + MAX_PAGES + 1))  # Enough to pass a limit.
+    page_count = sum(block.is_page for block in blocks)
+    check_page_count(path, page_count)
+    budget.spend_frames(len(blocks) - page_count)
     pages: list[Page] = []
     series: dict[str, list[tuple[int, int]]] = {}
     count = 0
-    for name, line, after_gap, fields in _blocks(path):
-        entry = Entry(fields, f"{path}: {name[:200]!r} at line {line}")
-        if after_gap and "xy" not in entry and "bounds" not in entry:
+    for block in blocks:
+        name = block.name
+        entry = Entry(block.fields, f"{path}: {name[:200]!r} at line {block.line}")
+        if block.is_page:
             pages.append(Page(path, name, premultiplied=entry.flag("pma")))
-            check_page_count(path, len(pages))
             continue
         if not pages:
             raise entry.error("a region comes before any page; the image's name must be first")
-        budget.spend_frames(1)
         if (index := entry.integer("index", -1)) >= 0:
             series.setdefault(name, []).append((index, count))
             name = f"{name}_{index}"
