@@ -124,7 +124,8 @@ class SceneBatch:
         shape = self._count, height, width, values.choice("channels", channels, (3, 4))
         pixels = output_array(out, shape)
         view = self._view(cameras)
-        colors = columns.tints(clear, (self._count,))
+        each = clear if np.ndim(clear) == 2 else values.color("clear", clear)
+        colors = columns.tints(each, (self._count,))
         is_opaque = bool(colors.min() >= 0xFF000000)
         color, background = self._background(colors, view)
         with self._device._entered(self._target) as (renderer, viewport):

@@ -86,7 +86,12 @@ def to_rgba(image: Image.Image) -> Pixels:
             if stored == "RGB;16B"
             else key * _KEY_SCALES[str(stored)]
         )
-    return np.array(image if image.mode == "RGBA" else image.convert("RGBA"))
+    pixels = np.empty((image.height, image.width, 4), np.uint8)
+    rows = (1 << 16) // max(image.width, 1) + 1  # Strips stay in the cache, and need no big copy.
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        pixels[top : top + rows] = np.asarray(strip.convert("RGBA"))
+    return pixels
 
 
 @contextmanager

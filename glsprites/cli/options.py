@@ -1,17 +1,20 @@
 """The arguments that several commands take, and the loading and saving behind them."""
 
 import argparse
+import io
 import os
 import re
 import warnings
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from glsprites import values
 from glsprites.assets.face import Face
 from glsprites.assets.frame import ANCHOR_WORDS, Anchor, texels
 from glsprites.assets.sheet import Sheet
+from glsprites.atomic import write_atomically
 from glsprites.cli.glyphs import font_sheet
 from glsprites.formats.bmfont_records import is_bmfont
 from glsprites.formats.contents import SheetContents
@@ -19,7 +22,7 @@ from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.template import Template
 from glsprites.formats.template_writer import write_template
 from glsprites.formats.truetype import SIGNATURES
-from glsprites.values import Point
+from glsprites.values import Pixels, Point
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
 
@@ -85,6 +88,20 @@ def writable(path: Path, force: bool) -> Path:
     if not force and os.path.lexists(path):
         raise FileExistsError(f"{path} exists; add --force to replace it, or choose another --out")
     return path
+
+
+def encoded_png(pixels: Pixels) -> bytes:
+    """Return pixels as a PNG file's bytes."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
+
+
+def save_png(png: bytes, path: Path, force: bool) -> None:
+    """Write a picture that a command has rendered."""
+    if path.suffix.lower() != ".png":
+        raise ValueError(f"{path}: the picture is a PNG, so its name must end in .png")
+    write_atomically(writable(path, force), png)
 
 
 def save_sheet(sheet: Sheet, path: Path, columns: int | None) -> None:

@@ -13,10 +13,10 @@ from importlib import metadata
 from types import ModuleType
 from typing import NoReturn
 
-from glsprites.cli import anchor, compact, font, info, pack, unpack
+from glsprites.cli import anchor, compact, demo, doctor, font, info, pack, unpack
 from glsprites.errors import DeviceError
 
-COMMANDS: tuple[ModuleType, ...] = (info, pack, unpack, compact, anchor, font)
+COMMANDS: tuple[ModuleType, ...] = (demo, doctor, info, pack, unpack, compact, anchor, font)
 
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
@@ -54,7 +54,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="glsprites",
-        description="Tools for sprite sheets and extended templates.",
+        description="A sprite renderer's demo, and tools for sheets and templates.",
         epilog="Each command has its own --help, with an example.",
     )
     parser.add_argument("--version", action="version", version=f"glsprites {_version()}")

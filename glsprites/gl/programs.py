@@ -28,7 +28,7 @@ _MOST_PROGRAMS = 256
 _USER_PREFIX = "user_"
 _USER_LINE_BASE = 10_000
 _GLOBAL_NAME = re.compile(
-    r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|out|VARYING) )*\w+ (\w+)", re.MULTILINE
+    r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|in|out|VARYING) )*\w+ (\w+)", re.MULTILINE
 )
 _LOGGED_LINE = re.compile(r"\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
 

@@ -16,7 +16,7 @@ from glsprites.values import Array, Numbers
 Where: TypeAlias = int | slice | list[int] | list[bool] | Array | None
 Span: TypeAlias = tuple[int, int]
 
-_DTYPES = {
+_DTYPES: dict[str, Any] = {
     "positions": np.float32,
     "frames": np.int32,
     "scale": np.float32,

@@ -145,9 +145,14 @@ class Sprite:
                 vertices = check_vertex_array("fill_vertex_array's result", returned)
             record_vertices(out, vertices, self.texture, self.shadow_depth, self._order)
             return
-        frame, across = self.current_frame, self.frames_across
+        x, y, width, height, depth = self.left, self.top, self.width, self.height, self.shadow_depth
+        left, top, frame, across = (
+            self.source_left,
+            self.source_top,
+            self.current_frame,
+            self.frames_across,
+        )
         try:
-            x, y, left, top = self.left, self.top, self.source_left, self.source_top
             if frame or across < 1:
                 is_whole = type(frame) is int and type(across) is int and frame > 0 < across
                 row, column = divmod(frame, across) if is_whole else self._checked_cell()
@@ -157,11 +162,11 @@ class Sprite:
             if self._rotation:
                 origin_x, origin_y = self._origin
                 x, y = x + origin_x, y + origin_y
-            if not -1e15 < x + y < 1e15:
+            if not -1e15 < x + y + (width + height + left + top + depth) < 1e15:
                 self._checked_cell()
             stamp = pack_stamp(
-                x, y, self.width, self.height, left, top, self.source_width, self.source_height,
-                origin_x, origin_y, self.shadow_depth, out.slots[self.texture], self._style,
+                x, y, width, height, left, top, self.source_width, self.source_height,
+                origin_x, origin_y, depth, out.slots[self.texture], self._style,
             )  # fmt: skip
         except (TypeError, struct.error):
             self._checked_cell()

@@ -1,0 +1,64 @@
+"""Show an animated scene, or write it to a PNG.
+
+With --out, or where no window can be opened, the scene is rendered headless.
+
+examples:
+  glsprites demo
+  glsprites demo --out village.png --time 2.5
+"""
+
+import argparse
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+from glsprites import values
+from glsprites.cli import options
+from glsprites.cli.demo_scene import SIZE, DemoScene
+from glsprites.device import Device
+from glsprites.errors import DeviceError
+from glsprites.manager import SpriteManager
+from glsprites.window import Window
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_output(parser, "write a PNG instead of opening a window", required=False)
+    parser.add_argument("--time", type=float, default=0, help="seconds into the scene to start at")
+
+
+def run(args: argparse.Namespace) -> None:
+    scene, time = DemoScene(), values.number("--time", args.time)
+    if args.out is None:
+        try:
+            window = Window(SIZE, "glsprites demo", logical_size=SIZE)
+        except DeviceError:
+            print("no window can be opened, so the demo is drawn headless")
+        else:
+            _play(scene, window, time)
+            return
+    with Device.headless(SIZE) as device:
+        stats = scene.draw(SpriteManager(device), time)
+        picture = options.encoded_png(device.read())
+    path = args.out or next(name for name in _default_names() if _may_write(name, picture))
+    options.save_png(picture, path, args.force or _may_write(path, picture))
+    print(f"wrote {path.absolute()}: {stats.quads} quads in {stats.draw_calls} draw call")
+
+
+def _play(scene: DemoScene, window: Window, time: float) -> None:
+    with window:
+        manager = SpriteManager(window.device)
+        for dt in window.frames():
+            if window.pressed("escape"):
+                break
+            time += dt
+            scene.draw(manager, time)
+
+
+def _default_names() -> Iterator[Path]:
+    yield Path("glsprites-demo.png")
+    yield from (Path(f"glsprites-demo-{number}.png") for number in itertools.count(2))
+
+
+def _may_write(path: Path, picture: bytes) -> bool:
+    """Say whether writing loses nothing, so that running the demo twice is no error."""
+    return not path.exists() or (path.is_file() and path.read_bytes() == picture)
