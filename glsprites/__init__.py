@@ -17,6 +17,7 @@ from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.picking import hit, pick
 from glsprites.recording.sprite import Sprite, TextSprite
+from glsprites.recording.tiles import TileLayer
 from glsprites.recording.vertices import VERTEX_DTYPE
 from glsprites.scenes import SceneBatch
 from glsprites.window import Window
@@ -40,6 +41,7 @@ __all__ = [
     "SpriteManager",
     "TextSprite",
     "Texture",
+    "TileLayer",
     "Window",
     "hit",
     "pick",

@@ -1,0 +1,146 @@
+"""What every layer of a map has: a name, and a look that the groups round it add to."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glsprites import values
+from glsprites.recording import columns
+from glsprites.recording.camera import View
+from glsprites.recording.drawlist import Scenery
+from glsprites.recording.quads import HALF_PIXEL, WHITE, Features, Templates
+from glsprites.recording.runs import Run
+from glsprites.values import RGBA, Array, Color, Numbers, Point
+
+
+class Seen(NamedTuple):
+    """The quads of a layer that may be visible, with how many belong to each scene."""
+
+    templates: Templates
+    indexes: Array
+    features: Features
+    points: Array
+    counts: Array
+
+
+class MapLayer(Scenery):
+    """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
+
+    `visible`, `offset`, `tint`, `opacity`, `parallax` and `order` may be set, and are read at
+    `finish_draw`. Those of the groups round a layer apply too, even when it is drawn alone.
+    `name`, `type` (Tiled's class) and `properties` are as the map's file gives them.
+    """
+
+    def __init__(self) -> None:
+        self.name = ""
+        self.type = ""
+        self.properties: dict[str, Any] = {}
+        self.visible = True
+        self.order = 0
+        self._offset = 0j
+        self._tint: RGBA = (255, 255, 255, 255)
+        self._opacity = 1.0
+        self._parallax: Point = (1, 1)
+        self._group: MapLayer | None = None
+
+    @property
+    def offset(self) -> Point:
+        """How far the layer is moved, in world pixels."""
+        return self._offset.real, self._offset.imag
+
+    @offset.setter
+    def offset(self, offset: Numbers) -> None:
+        self._offset = complex(*values.point("offset", offset))
+
+    @property
+    def tint(self) -> RGBA:
+        """The colour that multiplies the layer's own. None sets white."""
+        return self._tint
+
+    @tint.setter
+    def tint(self, tint: Color | None) -> None:
+        self._tint = values.color("tint", "white" if tint is None else tint)
+
+    @property
+    def opacity(self) -> float:
+        """From 0 to 1. It multiplies the alpha of each tile."""
+        return self._opacity
+
+    @opacity.setter
+    def opacity(self, opacity: float) -> None:
+        if not 0 <= values.number("opacity", opacity) <= 1:
+            raise ValueError(f"opacity must be from 0 to 1, not {opacity}")
+        self._opacity = float(opacity)
+
+    @property
+    def parallax(self) -> Point:
+        """How fast the layer scrolls in x and y: 1 is with the world, and 0 is not at all."""
+        return self._parallax
+
+    @parallax.setter
+    def parallax(self, parallax: Numbers) -> None:
+        self._parallax = values.point("parallax", parallax)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}>"
+
+    @abstractmethod
+    def _seen(self, low: Array, high: Array) -> Seen | None:
+        """Return the quads between two `(scenes, 2)` corners, all before the layer is moved."""
+
+    def _visible_runs(self, view: View) -> list[Run]:
+        lineage = list(self._lineage())
+        if not all(layer.visible for layer in lineage):
+            return []
+        shifts = _shifts(lineage, view)
+        low, high = view.bounds()
+        pairs = shifts.view(np.float64).reshape(-1, 2)
+        seen = self._seen(low - pairs, high - pairs)
+        if seen is None:
+            return []
+        shifts -= complex(HALF_PIXEL, HALF_PIXEL)
+        points = seen.points
+        points += (shifts if len(shifts) == 1 else shifts.repeat(seen.counts)).astype(points.dtype)
+        needed, tints, scenes = seen.features, None, None
+        if (tint := _tint(lineage)) != WHITE:
+            needed |= {"TINTED"}
+            tints = np.broadcast_to(np.uint32(tint), points.shape)
+        if view.in_scenes:
+            scenes = np.arange(len(low), dtype=np.int32).repeat(seen.counts)
+        return [Run(seen.templates, seen.indexes, needed, points, tint=tints, scenes=scenes)]
+
+    def _lineage(self) -> Iterator["MapLayer"]:
+        """Yield the layer, and then each group round it."""
+        layer: MapLayer | None = self
+        while layer is not None:
+            yield layer
+            layer = layer._group
+
+    def _whole_offset(self) -> complex:
+        return sum(layer._offset for layer in self._lineage())
+
+    def _parallax_origin(self, view: View) -> complex:
+        """Return the camera position at which parallax moves nothing inside this layer."""
+        return 0
+
+
+def _shifts(lineage: list[MapLayer], view: View) -> Array:
+    """Return how far a layer is moved in each scene, or one point for all."""
+    offset, across, down = 0j, 1.0, 1.0
+    for layer in lineage:
+        offset += layer._offset
+        across, down = across * layer._parallax[0], down * layer._parallax[1]
+    if across == down == 1:
+        return np.array([offset])
+    away = view.positions - lineage[-1]._parallax_origin(view)
+    return np.asarray(offset + away.real * (1 - across) + away.imag * (1 - down) * 1j)
+
+
+def _tint(lineage: list[MapLayer]) -> int:
+    rgba = [255.0] * 4
+    for layer in lineage:
+        rgba = [mine * other / 255 for mine, other in zip(rgba, layer._tint, strict=True)]
+        rgba[3] *= layer._opacity
+    return columns.tint([round(channel) for channel in rgba])
