@@ -62,6 +62,7 @@ def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
     with _decoding(name):
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(source)
+        image.filename = str(name)  # Pillow keeps none for a file object, and errors quote it.
         if image.width * image.height > MAX_PIXELS:
             raise AssetError(
                 f"{name}: {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} pixels"
@@ -86,8 +87,13 @@ def to_rgba(image: Image.Image) -> Pixels:
             if stored == "RGB;16B"
             else key * _KEY_SCALES[str(stored)]
         )
+    return _converted(image)
+
+
+def _converted(image: Image.Image) -> Pixels:
+    """Convert in strips, which stay in the CPU's cache and need no second whole image."""
     pixels = np.empty((image.height, image.width, 4), np.uint8)
-    rows = (1 << 16) // max(image.width, 1) + 1  # Strips stay in the cache, and need no big copy.
+    rows = (1 << 16) // max(image.width, 1) + 1
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
         pixels[top : top + rows] = np.asarray(strip.convert("RGBA"))

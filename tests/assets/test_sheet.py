@@ -1,0 +1,77 @@
+"""Sheets, frames and animations that are made in code."""
+
+import numpy as np
+import pytest
+from model import noise, solid
+
+import glsprites as gs
+
+
+def test_a_grid_has_whole_cells_in_reading_order():
+    pixels = noise(np.random.default_rng(0), 16, 12)
+    sheet = gs.Sheet.grid(pixels, (4, 3), margin=1, spacing=2, anchor="bottom")
+    assert [frame.rect[:2] for frame in sheet] == [(1, 1), (7, 1), (1, 6), (7, 6)]
+    assert sheet[-1].anchor == (2, 3) and (sheet[-1].pixels == pixels[6:9, 7:11]).all()
+    assert [frame.rect for frame in sheet[1:3]] == [sheet[1].rect, sheet[2].rect]
+    with pytest.raises(IndexError, match="4 frames"):
+        sheet[4]
+    with pytest.raises(ValueError, match="fits"):
+        gs.Sheet.grid(pixels, (17, 1))
+
+
+def test_loose_images_keep_their_names_and_textures():
+    texture = solid((1, 2, 3), 5, 3)
+    sheet = gs.Sheet.from_images({"a": texture.pixels, "b": texture}, anchor="center")
+    assert sheet["b"].texture is texture and sheet["b"].anchor == (2.5, 1.5)
+    assert sheet.index("b") == 1 and "a" in sheet and "c" not in sheet
+    with pytest.raises(KeyError, match="'c'"):
+        sheet["c"]
+
+
+def test_an_anchor_moves_on_the_untrimmed_image_without_touching_pixels():
+    frame = gs.Frame(solid((0, 0, 0), 9, 9), (1, 1, 4, 4), untrimmed=(-2, -3, 10, 10))
+    assert frame.with_anchor("bottom").anchor == (3, 7)
+    assert frame.with_anchor((0, 0)).anchor == (-2, -3)
+    assert frame.anchor == (0, 0) and frame.with_anchor("top").texture is frame.texture
+    with pytest.raises(ValueError, match="'center'"):
+        frame.with_anchor("middle")
+    with pytest.raises(ValueError, match="leaves"):
+        gs.Frame(frame.texture, (6, 0, 4, 4))
+
+
+@pytest.mark.parametrize(
+    ("direction", "indexes"),
+    [
+        ("forward", (4, 5, 6)),
+        ("reverse", (6, 5, 4)),
+        ("pingpong", (4, 5, 6, 5)),
+        ("pingpong_reverse", (6, 5, 4, 5)),
+    ],
+)
+def test_directions_carry_each_frames_duration(direction, indexes):
+    animation = gs.Animation([4, 5, 6], [0.4, 0.5, 0.6], direction=direction)
+    assert animation.indexes == indexes
+    assert animation.durations == tuple(index / 10 for index in indexes)
+    assert animation.duration == pytest.approx(sum(indexes) / 10)
+
+
+@pytest.mark.parametrize("step", [0.1, 1 / 60, 0.083])
+def test_a_time_on_a_boundary_starts_the_next_frame(step):
+    steps = np.arange(-20, 5000)
+    assert (gs.Animation(range(7), step).index_at(steps * step) == steps % 7).all()
+
+
+def test_without_looping_the_ends_hold():
+    animation = gs.Animation([9, 3, 1, 8], [0, 1, 2, 0])
+    assert animation.index_at([[-5, 0.5], [1, 99]], loop=False).tolist() == [[3, 3], [1, 1]]
+    assert animation.index_at(3.5) == 3 and type(animation.index_at(0)) is int
+    with pytest.raises(ValueError, match="finite"):
+        animation.index_at(np.nan)
+
+
+@pytest.mark.parametrize(
+    "arguments", [([],), ([-1],), ([0, 1], [0.1]), ([0], 0), ([0, 1], [1, -1]), ([0], np.inf)]
+)
+def test_bad_animations(arguments):
+    with pytest.raises(ValueError, match=r"frame|duration"):
+        gs.Animation(*arguments)
