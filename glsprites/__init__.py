@@ -10,13 +10,16 @@ from glsprites.assets.sheet import Sheet
 from glsprites.assets.texture import RenderTarget, Texture
 from glsprites.device import Device
 from glsprites.errors import AssetError, DeviceError
+from glsprites.formats.tiled_contents import MapObject, MapTile
 from glsprites.gl.renderer import DrawStats
 from glsprites.manager import SpriteManager
 from glsprites.recording.camera import Camera
 from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
+from glsprites.recording.map_layer import MapLayer
 from glsprites.recording.picking import hit, pick
 from glsprites.recording.sprite import Sprite, TextSprite
+from glsprites.recording.tilemap import TileMap
 from glsprites.recording.tiles import TileLayer
 from glsprites.recording.vertices import VERTEX_DTYPE
 from glsprites.scenes import SceneBatch
@@ -33,6 +36,9 @@ __all__ = [
     "Effect",
     "Font",
     "Frame",
+    "MapLayer",
+    "MapObject",
+    "MapTile",
     "RenderTarget",
     "SceneBatch",
     "Sheet",
@@ -42,6 +48,7 @@ __all__ = [
     "TextSprite",
     "Texture",
     "TileLayer",
+    "TileMap",
     "Window",
     "hit",
     "pick",

@@ -96,10 +96,9 @@ class EndlessCells(Cells):
 def _spelled_out(part: Index, numbers: range) -> Array:
     """Return the rows or columns that an index means. A slice's ends are cell numbers too."""
     if isinstance(part, slice):
-        ends = (
-            end if end is None else max(end - numbers.start, 0) for end in (part.start, part.stop)
-        )
-        chosen = numbers[slice(*ends, part.step)]
+        ends = part.start, part.stop
+        start, stop = (end if end is None else max(end - numbers.start, 0) for end in ends)
+        chosen = numbers[start : stop : part.step]
         return np.arange(chosen.start, chosen.stop, chosen.step)
     array = np.asarray(part)
     return np.asarray(numbers)[array] if array.dtype.kind == "b" else array.astype(np.int64)

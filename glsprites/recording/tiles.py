@@ -11,7 +11,7 @@ from glsprites.recording import columns
 from glsprites.recording.cells import EMPTY, Cells, Key
 from glsprites.recording.columns import Positions
 from glsprites.recording.grids import Grid, Layout, Stagger, make_grid
-from glsprites.recording.maplayer import MapLayer, Seen
+from glsprites.recording.map_layer import MapLayer, Seen
 from glsprites.recording.palette import Palette
 from glsprites.values import Array, Color, Numbers, Size
 
@@ -128,6 +128,12 @@ class TileLayer(MapLayer):
 
     def __repr__(self) -> str:
         return f"<TileLayer {self.name!r} of the shape {self.shape}>"
+
+    @classmethod
+    def _of(cls, palette: Palette, cells: Cells, grid: Grid) -> "TileLayer":
+        layer = cls.__new__(cls)
+        layer._set_up(palette, cells, grid)
+        return layer
 
     def _set_up(self, palette: Palette, cells: Cells, grid: Grid) -> None:
         super().__init__()

@@ -1,12 +1,12 @@
 """What every layer of a map has: a name, and a look that the groups round it add to."""
 
-from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from glsprites import values
+from glsprites.formats.tiled_contents import MapObject
 from glsprites.recording import columns
 from glsprites.recording.camera import View
 from glsprites.recording.drawlist import Scenery
@@ -44,6 +44,12 @@ class MapLayer(Scenery):
         self._opacity = 1.0
         self._parallax: Point = (1, 1)
         self._group: MapLayer | None = None
+        self._objects: tuple[MapObject, ...] = ()
+
+    @property
+    def objects(self) -> tuple[MapObject, ...]:
+        """The objects on the layer, or on all the layers of a group, in the file's order."""
+        return self._objects
 
     @property
     def offset(self) -> Point:
@@ -86,9 +92,9 @@ class MapLayer(Scenery):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
-    @abstractmethod
     def _seen(self, low: Array, high: Array) -> Seen | None:
         """Return the quads between two `(scenes, 2)` corners, all before the layer is moved."""
+        return None
 
     def _visible_runs(self, view: View) -> list[Run]:
         lineage = list(self._lineage())

@@ -1,0 +1,138 @@
+"""What the Tiled reader returns, whichever of Tiled's formats the map is in."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from glsprites.assets.animation import Animation
+from glsprites.assets.frame import Frame
+from glsprites.assets.texture import Texture
+from glsprites.values import RGBA, Array, Point, Size
+
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 8, 4, 2, 1
+"""The top four bits of a global tile id. In a hexagonal map, the third turns by 60 degrees."""
+
+
+@dataclass(frozen=True)
+class MapObject:
+    """An object of a Tiled map, with what it inherits from its template and its tile.
+
+    `x`, `y`, `width`, `height` and `rotation` are as Tiled shows them. `position` is `(x, y)` in
+    world pixels: it includes the layer's offset and an isometric map's projection. `shape` is
+    `"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"`, `"polyline"`, `"text"` or
+    `"tile"`. `points` are a polygon's or polyline's, from `(x, y)`. `tile` is a tile object's index
+    in the map's `sheet` and `tiles`. `type` is Tiled's class, and `layer` is the layer's name.
+    """
+
+    id: int
+    name: str
+    type: str
+    layer: str
+    shape: str
+    x: float
+    y: float
+    width: float
+    height: float
+    rotation: float
+    position: Point
+    visible: bool
+    points: tuple[Point, ...]
+    text: str
+    tile: int | None
+    properties: dict[str, Any] = field(hash=False)
+    _flips: int = field(default=0, repr=False)
+
+
+@dataclass(frozen=True)
+class MapTile:
+    """What a tileset says of one tile.
+
+    `id` counts within the tileset named `tileset`, and `gid` within the map's file. `type` is
+    Tiled's class. `objects` are the collision shapes, placed from the image's top left.
+    `animation` indexes the map's `sheet`.
+    """
+
+    tileset: str
+    id: int
+    gid: int
+    type: str = ""
+    properties: dict[str, Any] = field(default_factory=dict, hash=False)
+    objects: tuple[MapObject, ...] = ()
+    animation: Animation | None = None
+
+
+class Placement(NamedTuple):
+    """How a tileset's tiles are drawn. `alignment` is a word of `ANCHOR_WORDS`, or empty."""
+
+    offset: Point
+    alignment: str
+    fills_cell: bool
+    keeps_aspect: bool
+
+
+class Block(NamedTuple):
+    """Cells, with the ascending number of each of their rows and columns."""
+
+    cells: Array
+    rows: Array
+    columns: Array
+
+
+class Backdrop(NamedTuple):
+    """An image layer's picture, and whether it repeats in x and in y."""
+
+    texture: Texture | None
+    repeats: tuple[bool, bool]
+
+
+class Objects(NamedTuple):
+    """An object layer's objects in the file's order, and whether they are painted by their y."""
+
+    objects: tuple[MapObject, ...]
+    is_sorted: bool
+
+
+@dataclass
+class LayerContents:
+    """One layer. Its look is its own, without that of the groups round it."""
+
+    name: str
+    type: str
+    properties: dict[str, Any]
+    visible: bool
+    offset: Point
+    tint: RGBA | None
+    opacity: float
+    parallax: Point
+    body: "Block | Backdrop | Objects | list[LayerContents]"
+
+
+class Geometry(NamedTuple):
+    """A map's grid, in the words of `TileLayer`. `steps` is the direction of painting."""
+
+    layout: str
+    tile_size: Size
+    shape: tuple[int, int]
+    stagger: str
+    hex_side: int | None
+    steps: tuple[int, int]
+    is_infinite: bool
+
+
+@dataclass
+class MapContents:
+    """A whole map. `frames`, `tiles` and `placements` have an item for each tile.
+
+    A cell holds a tile's index, or -1 if it is empty. From -2 down, the numbers stand for the
+    items of `flipped`, which are a tile's index and its flips.
+    """
+
+    geometry: Geometry
+    frames: list[Frame]
+    tiles: list[MapTile]
+    placements: list[Placement]
+    flipped: list[tuple[int, int]]
+    layers: list[LayerContents]
+    type: str
+    properties: dict[str, Any]
+    background_color: RGBA | None
+    parallax_origin: Point

@@ -1,0 +1,87 @@
+"""Opens Tiled's maps, tilesets and templates. XML is recast in the shape of Tiled's JSON."""
+
+import re
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from glsprites.errors import AssetError
+from glsprites.formats.entry import Entry
+from glsprites.formats.files import read_json, read_xml
+
+_JSON_OPENING = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*[{[]")
+_LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
+_LISTS = {
+    ("map", "tileset"): "tilesets",
+    ("tileset", "tile"): "tiles",
+    ("objectgroup", "object"): "objects",
+    ("property", "item"): "value",
+    ("item", "item"): "value",
+}
+
+
+def read_document(path: Path, kind: str) -> Entry:
+    """Return the root of a file that should hold a `"map"`, a `"tileset"` or a `"template"`."""
+    with path.open("rb") as file:
+        is_json = _JSON_OPENING.match(file.read(1024))
+    if is_json:
+        root = Entry(read_json(path), str(path))
+        found = root.fields.get("type", kind)
+    else:
+        element = read_xml(path)
+        root, found = Entry(_recast(element), str(path)), element.tag
+    if found != kind:
+        raise AssetError(f"{path}: expected a Tiled {kind}, not {found!r}")
+    return root
+
+
+def _recast(element: Element) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(element.attrib)
+    for child in element:
+        if child.tag in _LAYER_TYPES and element.tag in ("map", "group"):
+            _append(fields, "layers", _recast(child) | {"type": _LAYER_TYPES[child.tag]})
+        elif key := _LISTS.get((element.tag, child.tag)):
+            _append(fields, key, _recast(child))
+        else:
+            fields |= _fields_for(child)
+    if element.tag in ("property", "item") and "value" not in fields:
+        fields["value"] = element.text or ""
+    return fields
+
+
+def _append(fields: dict[str, Any], key: str, item: dict[str, Any]) -> None:
+    if not isinstance(fields.get(key), list):
+        fields[key] = []
+    fields[key].append(item)
+
+
+def _fields_for(element: Element) -> dict[str, Any]:
+    """Return what an element that occurs once adds to its parent."""
+    match element.tag:
+        case "properties" | "animation":
+            return {element.tag: [_recast(child) for child in element]}
+        case "image":
+            return {
+                "image": element.get("source"),
+                "imagedata": element.findtext("data"),
+                "transparentcolor": element.get("trans"),
+            }
+        case "data":
+            chunks = [chunk.attrib | _cells(chunk) for chunk in element.findall("chunk")]
+            return element.attrib | ({"chunks": chunks} if chunks else _cells(element))
+        case "polygon" | "polyline":
+            pairs = (pair.partition(",") for pair in element.get("points", "").split())
+            return {element.tag: [{"x": x, "y": y} for x, _, y in pairs]}
+        case "ellipse" | "capsule" | "point":
+            return {element.tag: True}
+        case "text":
+            return {"text": {"text": element.text or ""}}
+        case "tileoffset" | "objectgroup" | "tileset" | "object":
+            return {element.tag: _recast(element)}
+    return {}
+
+
+def _cells(element: Element) -> dict[str, Any]:
+    if tiles := element.findall("tile"):
+        return {"data": ",".join(tile.get("gid", "0") for tile in tiles), "encoding": "csv"}
+    return {"data": element.text or ""}
