@@ -31,7 +31,9 @@ class Device:
     the device at `reset` and `close`, before the GPU objects go. `with device:` closes it.
     """
 
-    def __init__(self, _open: Callable[[], Context], _size: Size | None) -> None:
+    def __init__(self, _open: Callable[[], Context], _size: Size | None = None) -> None:
+        if not callable(_open):
+            raise TypeError("a device comes from Device.headless, Device.attach or a Window")
         self.on_lost: list[Callable[[Device], object]] = []
         self._open = _open
         self._own_size = _size  # None where the host's framebuffer is the destination.
@@ -108,15 +110,22 @@ class Device:
             raise DeviceError("the device is closed; open a new one")
         self._context.check_thread()
         if not self._is_going:
-            self._stop()
-            self._start()
+            try:
+                self._stop()
+            finally:
+                if not self._is_closed:  # A callback may have closed it.
+                    self._start()
 
     def close(self) -> None:
-        """Free all that the device holds. Closing again does nothing."""
+        """Free all that the device holds. Closing again does nothing.
+
+        Any thread may close a headless device whose own thread has ended.
+        """
         if not self._is_closed:
+            self._context.adopt_if_orphaned()
             self._context.check_thread()
+            self._is_closed = True
             if not self._is_going:
-                self._is_closed = True
                 self._stop()
 
     def __enter__(self) -> Self:
@@ -138,7 +147,7 @@ class Device:
                 self._host_size = Viewport.bound(context.gl).size
                 self._own_viewport()
                 self._gpu = Renderer(context)
-        except DeviceError:
+        except BaseException:
             self._release()
             raise
 
@@ -184,7 +193,12 @@ class Device:
             if target is not None:
                 yield self._gpu, self._gpu.textures.surface(target).viewport
             else:
-                yield self._gpu, self._own_viewport() or Viewport.bound(self._context.gl)
+                yield self._gpu, self._own_viewport() or self._host_viewport()
+
+    def _host_viewport(self) -> Viewport:
+        viewport = Viewport.bound(self._context.gl)
+        viewport.check_complete(self._context.gl)
+        return viewport
 
     def _own_viewport(self) -> Viewport | None:
         """Return our own surface's viewport, remaking the surface if its size has changed."""

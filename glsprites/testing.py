@@ -1,5 +1,6 @@
 """Render tests for programs that use glsprites: compare pixels with a reference picture."""
 
+import io
 import os
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from PIL import Image
 
 from glsprites import values
 from glsprites.assets.images import read_pixels
+from glsprites.atomic import write_atomically
+from glsprites.errors import AssetError
 from glsprites.values import Array, Pixels, StrPath
 
 __all__ = ["assert_matches"]
@@ -27,12 +30,14 @@ def assert_matches(
     count. `ignore` is a `(height, width)` mask of pixels to skip. A failure writes
     `NAME.actual.png` and `NAME.difference.png` beside the reference; a pass removes them.
 
-    With `accept`, a missing or different reference is replaced instead. It defaults to whether
-    the environment variable `GLSPRITES_ACCEPT` is `1`.
+    With `accept`, a missing, damaged or different reference is replaced instead. It defaults to
+    whether the environment variable `GLSPRITES_ACCEPT` is `1`.
     """
     __tracebackhide__ = True
     path, actual = Path(path), read_pixels(pixels)
     tolerance = values.integer("tolerance", tolerance, 0)
+    if ignore is not None and np.shape(ignore) != actual.shape[:2]:
+        raise ValueError(f"ignore must have the shape {actual.shape[:2]}, not {np.shape(ignore)}")
     actual_path, difference_path = (path.with_suffix(f".{n}.png") for n in ("actual", "difference"))
     problem, picture = _compare(actual, path, tolerance, ignore)
     actual_path.unlink(missing_ok=True)
@@ -41,7 +46,9 @@ def assert_matches(
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     if os.environ.get("GLSPRITES_ACCEPT") == "1" if accept is None else accept:
-        Image.fromarray(actual).save(path, "PNG", optimize=True)
+        encoded = io.BytesIO()
+        Image.fromarray(actual).save(encoded, "PNG", optimize=True)
+        write_atomically(path, encoded.getvalue())
         return
     Image.fromarray(actual).save(actual_path)
     if picture is not None:
@@ -58,7 +65,10 @@ def _compare(
     """Return what is wrong, if anything, and a dimmed picture with the wrong pixels in red."""
     if not path.exists():
         return "there is no such reference", None
-    expected = read_pixels(path)
+    try:
+        expected = read_pixels(path)
+    except AssetError as error:
+        return f"the reference cannot be read ({error})", None
     if actual.shape != expected.shape:
         ours, theirs = (f"{each.shape[1]}x{each.shape[0]}" for each in (actual, expected))
         return f"the picture is {ours}, but the reference is {theirs}", None

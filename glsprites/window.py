@@ -8,21 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
-import numpy as np
-from PIL import Image
-
 from glsprites import values
 from glsprites.assets.frame import Frame
-from glsprites.assets.texture import Texture
 from glsprites.device import Device
 from glsprites.errors import DeviceError
 from glsprites.gl import native
 from glsprites.gl.context import Context, check_process
 from glsprites.values import Numbers, Point, Rect, Size
+from glsprites.window_cursors import Cursors
+from glsprites.window_input import Input
 
-_MOST_CURSORS = 256
-_LARGEST_CURSOR = 1024
-_MOUSE_BUTTONS = {"mouse_left": 0, "mouse_right": 1, "mouse_middle": 2}  # Below every key code.
+_LARGEST_SIDE = 16384
 
 
 class Window:
@@ -45,14 +41,12 @@ class Window:
     ) -> None:
         size = values.size("size", size)
         self._logical = None if logical_size is None else values.size("logical_size", logical_size)
+        if max(size) > _LARGEST_SIDE:
+            raise DeviceError(f"a {size[0]}x{size[1]} window is past {_LARGEST_SIDE} a side")
         if not isinstance(title, str):
             raise TypeError(f"title must be a string, not {title!r}")
         self._glfw = glfw = _started_glfw()
-        self._pressed: set[int] = set()
-        self._fresh: set[int] = set()
-        self._scroll = self._fresh_scroll = (0.0, 0.0)
-        self._cursors: dict[tuple[Frame, int, int], Any] = {}
-        self._cursor: Any = None
+        self._binding: native.Binding | None = None
         self._windowed: Rect | None = None
 
         before = native.current()
@@ -65,17 +59,13 @@ class Window:
             self.device = Device(
                 self._open_context, self._logical or _at_least_1(self._framebuffer)
             )
-        except DeviceError:
-            glfw.destroy_window(self.handle)
+        except BaseException:
+            self._destroy()
             raise
         if before is None:  # As glfw's users expect; another context is never displaced.
             glfw.make_context_current(self.handle)
+        self._input, self._cursors = Input(glfw, self.handle), Cursors(glfw, self.handle)
         glfw.set_framebuffer_size_callback(self.handle, self._on_resize)
-        glfw.set_key_callback(self.handle, lambda _, key, __, act, ___: self._on_input(key, act))
-        glfw.set_mouse_button_callback(
-            self.handle, lambda _, key, act, __: self._on_input(key, act)
-        )
-        glfw.set_scroll_callback(self.handle, self._on_scroll)
 
     def frames(self) -> Iterator[float]:
         """Yield the seconds since the last frame (0 at first), until the window is closed.
@@ -88,8 +78,9 @@ class Window:
             self._glfw.poll_events()
             if self._glfw.window_should_close(self.handle):
                 return
-            self._pressed, self._fresh = self._fresh, set()
-            self._scroll, self._fresh_scroll = self._fresh_scroll, (0.0, 0.0)
+            self._input.next_frame()
+            if self._cursors.frame is not None:  # A resize may have changed its magnification.
+                self.set_cursor(self._cursors.frame)
             now = time.perf_counter()
             yield now - (last or now)
             last = now
@@ -108,7 +99,7 @@ class Window:
     @property
     def scroll(self) -> Point:
         """How far the wheel turned since the last frame; y is positive away from the user."""
-        return self._scroll
+        return self._input.scroll
 
     def held(self, key: str | int) -> bool:
         """Say whether a key or a mouse button is down.
@@ -116,13 +107,12 @@ class Window:
         A key is a glfw code or its name, such as `"a"`, `"space"`, `"left"` or `"left_shift"`.
         The buttons are `"mouse_left"`, `"mouse_right"` and `"mouse_middle"`.
         """
-        code = self._code(key)
-        ask = self._glfw.get_key if code >= self._glfw.KEY_SPACE else self._glfw.get_mouse_button
-        return self.handle is not None and bool(ask(self.handle, code))
+        code = self._input.code(key)
+        return self.handle is not None and self._input.is_held(self._open_handle(), code)
 
     def pressed(self, key: str | int) -> bool:
         """Say whether a key or a button went down since the last frame, however briefly."""
-        return self._code(key) in self._pressed
+        return self._input.code(key) in self._input.pressed
 
     @property
     def fullscreen(self) -> bool:
@@ -133,8 +123,9 @@ class Window:
     def fullscreen(self, on: bool) -> None:
         glfw, handle = self._glfw, self._open_handle()
         if on and self._windowed is None:
+            if not (monitor := glfw.get_primary_monitor()):
+                raise DeviceError("there is no monitor to fill")
             self._windowed = (*glfw.get_window_pos(handle), *glfw.get_window_size(handle))
-            monitor = glfw.get_primary_monitor()
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
         elif not on and self._windowed is not None:
@@ -145,21 +136,12 @@ class Window:
         """Make a frame the pointer, with its anchor as the hotspot; None restores the arrow.
 
         Cursors are cached, so this may be called every frame. Under `logical_size` the pointer
-        is magnified as the picture is.
+        is magnified as the picture is. Raises `ValueError` if the frame and its anchor do not
+        fit in 256 pixels a side.
         """
-        handle, cursor = self._open_handle(), None
-        if frame is not None:
-            if not isinstance(frame, Frame) or not isinstance(frame.texture, Texture):
-                raise TypeError(f"a cursor must be a Frame of a Texture, not {frame!r}")
-            zoom = max(self._shown_box()[2] // self.device.size[0], 1)
-            key = frame, frame.texture._changes.version, zoom
-            cursor = self._cursors.pop(key, None) or self._glfw.create_cursor(*_cursor(frame, zoom))
-            self._cursors[key] = cursor
-        if cursor is not self._cursor:
-            self._glfw.set_cursor(handle, cursor)
-            self._cursor = cursor
-        if len(self._cursors) > _MOST_CURSORS:
-            self._glfw.destroy_cursor(self._cursors.pop(next(iter(self._cursors))))
+        desktop_width = self._glfw.get_window_size(self._open_handle())[0]
+        shown_width = self._shown_box()[2] * desktop_width // max(self._framebuffer[0], 1)
+        self._cursors.show(frame, max(shown_width // self.device.size[0], 1))
 
     def close(self) -> None:
         """Close the device and the window, which ends `frames`. Closing again does nothing."""
@@ -169,14 +151,8 @@ class Window:
         try:
             self.device.close()
         finally:
-            handle, self.handle = self.handle, None
-            other = None if native.current() == self._binding else native.current()
-            if other is not None:
-                native.switch(None)
-            self._glfw.destroy_window(handle)
-            native.switch(other)
-            while self._cursors:
-                self._glfw.destroy_cursor(self._cursors.popitem()[1])
+            self._cursors.release()
+            self._destroy()
 
     def __enter__(self) -> Self:
         return self
@@ -187,7 +163,16 @@ class Window:
     def _open_handle(self) -> Any:
         if self.handle is None:
             raise DeviceError("the window is closed")
+        self.device._context.check_thread()
         return self.handle
+
+    def _destroy(self) -> None:
+        handle, self.handle = self.handle, None
+        other = None if native.current() == self._binding else native.current()
+        if other is not None:  # glfw may think that ours is current, and unbind it.
+            native.switch(None)
+        self._glfw.destroy_window(handle)
+        native.switch(other)
 
     def _open_context(self) -> Context:
         with self._made_current():
@@ -198,7 +183,7 @@ class Window:
         """Make the window current for glfw too, which keeps its own record of that."""
         glfw, before = self._glfw, native.current()
         glfws_before = glfw.get_current_context()
-        if before and before == getattr(self, "_binding", None) and glfws_before:
+        if before and before == self._binding and glfws_before:
             yield
             return
         native.switch(None)
@@ -228,27 +213,10 @@ class Window:
         width, height = _at_least_1((round(width * zoom), round(height * zoom)))
         return (room_x - width) // 2, (room_y - height) // 2, width, height
 
-    def _code(self, key: str | int) -> int:
-        if isinstance(key, str):
-            code = _MOUSE_BUTTONS.get(key.lower(), getattr(self._glfw, f"KEY_{key.upper()}", -1))
-        else:
-            code = values.integer("key", key)
-        glfw = self._glfw
-        if not (0 <= code <= glfw.MOUSE_BUTTON_LAST or glfw.KEY_SPACE <= code <= glfw.KEY_LAST):
-            raise ValueError(f"no key is named {key!r}; try 'a', 'space', 'left' or 'mouse_left'")
-        return int(code)
-
     def _on_resize(self, _: Any, width: int, height: int) -> None:
         self._framebuffer = width, height
         if self._logical is None and width and height:
             self.device._own_size = width, height
-
-    def _on_input(self, code: int, action: int) -> None:
-        if action == self._glfw.PRESS:
-            self._fresh.add(code)
-
-    def _on_scroll(self, _: Any, x: float, y: float) -> None:
-        self._fresh_scroll = self._fresh_scroll[0] + x, self._fresh_scroll[1] + y
 
 
 def _started_glfw() -> Any:
@@ -291,17 +259,6 @@ def _reporting(doing: str) -> Iterator[Any]:
         yield lambda: DeviceError(
             f"could not {doing} ({'; '.join(str(w.message) for w in caught)})"
         )
-
-
-def _cursor(frame: Frame, zoom: int) -> tuple[Image.Image, int, int]:
-    """Return a frame's picture and hotspot, padded so that the hotspot lies inside."""
-    x, y = map(math.floor, frame.anchor)
-    _, _, width, height = frame.rect
-    padding = (max(-y, 0), max(y + 1 - height, 0)), (max(-x, 0), max(x + 1 - width, 0)), (0, 0)
-    if max(width + sum(padding[1]), height + sum(padding[0])) > _LARGEST_CURSOR:
-        raise ValueError(f"a cursor and its anchor must fit in {_LARGEST_CURSOR} pixels a side")
-    pixels = np.pad(frame.pixels, padding).repeat(zoom, axis=0).repeat(zoom, axis=1)
-    return Image.fromarray(pixels), max(x, 0) * zoom, max(y, 0) * zoom
 
 
 def _at_least_1(size: Size) -> Size:

@@ -5,17 +5,25 @@ through here, because a host's true state can only be learnt from GL itself.
 """
 
 import ctypes
+import sys
 from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 from glsprites.errors import DeviceError
 
-FUNCTION = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+# A call that lets go of the GIL may wait 5 ms to get it back from a busy thread, so only those
+# that can take long do. 32-bit Windows has a calling convention that leaves no choice.
+SLOW_CALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+QUICK_CALL: Any = ctypes.PYFUNCTYPE if sys.maxsize > 2**32 else SLOW_CALL
+_SLOW = {"DrawArraysInstanced", "Finish", "ReadPixels"}
+_QUERIES = {"GetFloatv", "GetIntegerv", "IsEnabled"}
 
 _TYPES: dict[str, Any] = {
     "v": None,
     "b": ctypes.c_ubyte,
     "i": ctypes.c_int,
+    "f": ctypes.c_float,
     "p": ctypes.c_void_p,
     "s": ctypes.c_char_p,
 }
@@ -29,8 +37,11 @@ _SIGNATURES = {
     "BindTexture": "vii",
     "BindVertexArray": "vi",
     "BlendEquationSeparate": "vii",
+    "BlendEquationSeparateiARB": "viii",
     "BlendFuncSeparate": "viiii",
+    "BlendFuncSeparateiARB": "viiiii",
     "BlitFramebuffer": "viiiiiiiiii",
+    "CheckFramebufferStatus": "ii",
     "ClearBufferfv": "viip",
     "ClipControl": "vii",
     "ColorMaski": "vibbbb",
@@ -42,6 +53,7 @@ _SIGNATURES = {
     "Disable": "vi",
     "Disablei": "vii",
     "DrawArraysInstanced": "viiii",
+    "DrawBuffers": "vip",
     "Enable": "vi",
     "EnableVertexAttribArray": "vi",
     "Enablei": "vii",
@@ -50,6 +62,8 @@ _SIGNATURES = {
     "GenFramebuffers": "vip",
     "GenVertexArrays": "vip",
     "GetError": "i",
+    "GetFloatv": "vip",
+    "GetIntegeri_v": "viip",
     "GetIntegerv": "vip",
     "GetShaderSource": "viipp",
     "GetString": "si",
@@ -59,6 +73,7 @@ _SIGNATURES = {
     "IsShader": "bi",
     "IsVertexArray": "bi",
     "PixelStorei": "vii",
+    "PixelTransferf": "vif",
     "PolygonMode": "vii",
     "PrimitiveRestartIndex": "vi",
     "ReadBuffer": "vi",
@@ -83,7 +98,7 @@ COLOR_ATTACHMENT0, DRAW_BUFFER0, READ_BUFFER, SAMPLE_BUFFERS = 0x8CE0, 0x8825, 0
 VIEWPORT, RENDERER, VERSION, VERTEX_SHADER = 0x0BA2, 0x1F01, 0x1F02, 0x8B31
 EXTENSIONS, NUM_EXTENSIONS = 0x1F03, 0x821D
 MAX_TEXTURE_SIZE, MAX_VIEWPORT_DIMS = 0x0D33, 0x0D3A
-OUT_OF_MEMORY = 0x0505
+OUT_OF_MEMORY, FRAMEBUFFER_COMPLETE = 0x0505, 0x8CD5
 
 
 class GL:
@@ -92,37 +107,57 @@ class GL:
     def __init__(self, address_of: Callable[[str], int]) -> None:
         self.load_opengl_function = address_of
         self._integers = (ctypes.c_int * 4)()
-        self._integers_at = ctypes.addressof(self._integers)
+        self._floats = (ctypes.c_float * 4)()
 
     def __getattr__(self, name: str) -> Any:
         if name not in _SIGNATURES:
             raise AttributeError(name)
-        prototype = FUNCTION(*(_TYPES[letter] for letter in _SIGNATURES[name]))
+        signature, call = _SIGNATURES[name], SLOW_CALL if name in _SLOW else QUICK_CALL
+        prototype = call(*(_TYPES[letter] for letter in signature))
         vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}"))
+        if name in _QUERIES:
+            function.argtypes = None  # An int and an array need no converting, which is slow.
         return function
 
     def integer(self, name: int) -> int:
         """Return one integer of state."""
-        self.GetIntegerv(name, self._integers_at)
+        self.GetIntegerv(name, self._integers)
         value: int = self._integers[0]
         return value
 
     def integers(self, name: int, count: int) -> list[int]:
         """Return up to four integers of state."""
-        self.GetIntegerv(name, self._integers_at)
+        self.GetIntegerv(name, self._integers)
         return self._integers[:count]
+
+    def integer_of(self, index: int, name: int) -> int:
+        """Return one integer of a draw buffer's state."""
+        self.GetIntegeri_v(name, index, self._integers)
+        return int(self._integers[0])
+
+    def number(self, name: int) -> float:
+        """Return one float of state."""
+        self.GetFloatv(name, self._floats)
+        return float(self._floats[0])
 
     def string(self, name: int) -> str:
         """Return one of the driver's descriptions of itself."""
         return bytes(self.GetString(name) or b"").decode(errors="replace")
 
+    @cached_property
     def extensions(self) -> set[bytes]:
-        """Return the names of the driver's extensions."""
+        """The names of the driver's extensions."""
         return {self.GetStringi(EXTENSIONS, i) for i in range(self.integer(NUM_EXTENSIONS))}
+
+    def blend_first_buffer_only(self) -> None:
+        """Make the blend calls spare the other draw buffers, where those have settings apart."""
+        if b"GL_ARB_draw_buffers_blend" in self.extensions:
+            for name in ("BlendFuncSeparate", "BlendEquationSeparate"):
+                vars(self)[name] = partial(getattr(self, f"{name}iARB"), 0)
 
     def generate(self, kind: str) -> int:
         """Return a new name among `"Framebuffers"` or `"VertexArrays"`."""
-        getattr(self, f"Gen{kind}")(1, self._integers_at)
+        getattr(self, f"Gen{kind}")(1, self._integers)
         return int(self._integers[0])
 
     def delete(self, kind: str, name: int) -> None:

@@ -17,6 +17,8 @@ from glsprites.gl.api import GL
 
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
 
+_default_context_lock = threading.Lock()
+
 _first_process: list[int] = []
 """The process that first started a driver, which a forked child inherits."""
 
@@ -41,11 +43,12 @@ def is_software(renderer: str) -> bool:
 def default_context_kept() -> Iterator[None]:
     """Keep what a moderngl host's `get_context()` returns, which any new context replaces."""
     store: Any = vars(moderngl)["_store"]
-    before = store.default_context
-    try:
-        yield
-    finally:
-        store.default_context = before
+    with _default_context_lock:
+        before = store.default_context
+        try:
+            yield
+        finally:
+            store.default_context = before
 
 
 class Context:
@@ -78,10 +81,10 @@ class Context:
             gl.integer(api.MAX_TEXTURE_SIZE), *gl.integers(api.MAX_VIEWPORT_DIMS, 2), 65535
         )
 
-        self._destination, self._drawing = (
-            guard.destination_settings(gl),
-            guard.drawing_settings(gl),
-        )
+        if not self._owned:
+            gl.blend_first_buffer_only()
+        self._destination = guard.destination_settings(gl)
+        self._drawing = guard.drawing_settings(gl)
         saved = guard.prepare(self._destination + self._drawing + guard.attaching_settings(gl))
         try:
             self.moderngl = own or _wrap(gl)
@@ -100,6 +103,12 @@ class Context:
                 f"this device belongs to the thread {self._thread.name!r}; use it only there, "
                 "and open a device of its own in each other thread"
             )
+
+    def adopt_if_orphaned(self) -> None:
+        """Give a context of our own to this thread, if the one that it belonged to has ended."""
+        check_process()
+        if self._owned and not self._thread.is_alive():
+            self._thread = threading.current_thread()
 
     def is_usable(self) -> bool:
         """Say whether the context can be entered: a host's must be current, and still the same."""
@@ -121,13 +130,17 @@ class Context:
         saved = []
         if not self._owned:
             saved = guard.prepare(self._destination)
-            drawing = guard.prepare(self._drawing)
-            saved += drawing if self._guarded else []
+            if self._guarded:
+                saved += guard.prepare(self._drawing)
+            else:
+                guard.impose(self._drawing)
         self._entered.append((previous, saved))
 
     def __exit__(self, *exception: object) -> None:
         previous, saved = self._entered.pop()
-        guard.restore(saved)
+        if not self._owned:
+            guard.restore(saved)
+            self.gl.take_error()  # pyglet and PyOpenGL would raise it at the host's next call.
         if self._switchable:
             native.switch(previous)
 
@@ -168,7 +181,8 @@ def check_is_current(ctx: moderngl.Context) -> None:
     before = native.current()
     if isinstance(ctx.mglo, vars(moderngl)["InvalidObject"]):
         raise DeviceError("that moderngl context has been released")
-    if before is not None and before.system.name == "EGL" and ctx.screen is None:
+    if ctx.screen is None:  # Only a standalone context can say which it is.
+        native.switch(None)
         with ctx:
             its_own = native.current()
         native.switch(before)

@@ -1,5 +1,6 @@
 """Sets every piece of GL state that drawing depends on, and puts a host's state back."""
 
+import ctypes
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -35,6 +36,12 @@ _PIXEL_STORE = {
     "PACK_SKIP_PIXELS": (0x0D04, 0),
     "PACK_ALIGNMENT": (0x0D05, 1),
 }
+_PIXEL_TRANSFER_IN_COMPATIBILITY = {
+    "MAP_COLOR": (0x0D10, 0),
+    **{f"SCALE{i}": (name, 1) for i, name in enumerate((0x0D14, 0x0D18, 0x0D1A, 0x0D1C))},
+    **{f"BIAS{i}": (name, 0) for i, name in enumerate((0x0D15, 0x0D19, 0x0D1B, 0x0D1D))},
+}
+_OTHER_DRAW_BUFFERS = range(1, 8)
 _BLEND, _SCISSOR_TEST, _SCISSOR_BOX, _COLOR_WRITEMASK = 0x0BE2, 0x0C11, 0x0C10, 0x0C23
 _BLEND_FACTORS, _BLEND_EQUATIONS = (0x80C9, 0x80C8, 0x80CB, 0x80CA), (0x8009, 0x883D)
 _FUNC_ADD, _POLYGON_MODE, _BACK, _FRONT_AND_BACK, _FILL = (
@@ -71,6 +78,13 @@ def prepare(settings: list[Setting]) -> Saved:
     return saved
 
 
+def impose(settings: list[Setting]) -> None:
+    """Give the settings their wanted values, without asking what they were."""
+    for _, write, wanted in settings:
+        if wanted is not None:
+            write(wanted)
+
+
 def restore(saved: Saved) -> None:
     """Put back what `prepare` found."""
     for write, value in reversed(saved):
@@ -79,7 +93,16 @@ def restore(saved: Saved) -> None:
 
 def destination_settings(gl: GL) -> list[Setting]:
     """Return the settings that say where a host wants the next frame."""
+    names = [api.DRAW_BUFFER0 + index for index in _OTHER_DRAW_BUFFERS]
+
+    def set_other_buffers(*others: int) -> None:
+        buffers = gl.integer(api.DRAW_BUFFER0), *others
+        gl.DrawBuffers(len(buffers), (ctypes.c_int * len(buffers))(*buffers))
+
     return [
+        # Drawing would spoil a host's further attachments. They are state of its framebuffer,
+        # so they come first, to be put back once that is bound again.
+        _group(gl, tuple(names), set_other_buffers, [0] * len(names)),
         _integer(gl, api.DRAW_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.DRAW_FRAMEBUFFER),
         _integer(gl, api.READ_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.READ_FRAMEBUFFER),
         Setting(partial(gl.integers, api.VIEWPORT, 4), lambda box: gl.Viewport(*box)),
@@ -88,15 +111,17 @@ def destination_settings(gl: GL) -> list[Setting]:
 
 def drawing_settings(gl: GL) -> list[Setting]:
     """Return all else that uploading, drawing and reading depend on or change."""
-    switched_off = dict(_SWITCHED_OFF)
+    settings = [_capability(gl, name, False) for name in _SWITCHED_OFF.values()]
     if not gl.integer(_PROFILE_MASK) & _CORE_PROFILE:
-        switched_off |= _SWITCHED_OFF_IN_COMPATIBILITY
-    settings = [_capability(gl, name, False) for name in switched_off.values()]
+        settings += [_capability(gl, n, False) for n in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
+        for name, level in _PIXEL_TRANSFER_IN_COMPATIBILITY.values():
+            write = partial(gl.PixelTransferf, name)
+            settings.append(Setting(partial(gl.number, name), write, level))
     for name, wanted in _PIXEL_STORE.values():
         settings.append(_integer(gl, name, gl.PixelStorei, name, wanted=wanted))
     for target, binding in _PIXEL_BUFFERS.items():
         settings.append(_integer(gl, binding, gl.BindBuffer, target, wanted=0))
-    if b"GL_ARB_clip_control" in gl.extensions():
+    if b"GL_ARB_clip_control" in gl.extensions:
         wanted_clip = [_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE]
         settings.append(_group(gl, _CLIP_CONTROL, gl.ClipControl, wanted_clip))
     return [
@@ -113,7 +138,16 @@ def drawing_settings(gl: GL) -> list[Setting]:
 
 def attaching_settings(gl: GL) -> list[Setting]:
     """Return what only moderngl's start-up changes."""
+
+    def blend_factors(index: int) -> Setting:
+        return Setting(
+            lambda: [gl.integer_of(index, name) for name in _BLEND_FACTORS],
+            lambda factors: gl.BlendFuncSeparateiARB(index, *factors),
+        )
+
+    blends_apart = b"GL_ARB_draw_buffers_blend" in gl.extensions
     return [
+        *map(blend_factors, _OTHER_DRAW_BUFFERS if blends_apart else ()),
         _capability(gl, _PRIMITIVE_RESTART, None),
         _capability(gl, _CUBE_MAP_SEAMLESS, None),
         _integer(gl, _PRIMITIVE_RESTART_INDEX, gl.PrimitiveRestartIndex),

@@ -73,6 +73,10 @@ def _open(index: int) -> Context:
     try:
         with default_context_kept():
             own = moderngl.create_context(require=330, standalone=True, **settings)
-        return Context(own, switchable=True)
+        try:
+            return Context(own, switchable=True)
+        except DeviceError:
+            own.release()
+            raise
     finally:
         native.switch(before)

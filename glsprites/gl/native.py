@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from glsprites.errors import DeviceError
+from glsprites.gl.api import QUICK_CALL, SLOW_CALL
 
 Handles: TypeAlias = tuple[int | None, ...]
 
@@ -71,9 +72,8 @@ def _systems() -> list[System]:
 
 
 def _function(library: ctypes.CDLL, name: str, *argument_types: Any) -> Any:
-    function = library[name]
-    function.restype, function.argtypes = c_void_p, argument_types
-    return function
+    call = SLOW_CALL if "Make" in name else QUICK_CALL  # Switching waits for pending drawing.
+    return call(c_void_p, *argument_types)((name, library))
 
 
 def _export(library: ctypes.CDLL, name: str) -> int:

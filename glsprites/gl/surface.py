@@ -27,6 +27,15 @@ class Viewport(NamedTuple):
         x, y, width, height = gl.integers(api.VIEWPORT, 4)
         return cls(gl.integer(api.DRAW_FRAMEBUFFER_BINDING), (x, y, width, height), True)
 
+    def check_complete(self, gl: GL) -> None:
+        """Raise if a host has bound a framebuffer that GL would refuse to draw into."""
+        status = gl.CheckFramebufferStatus(api.DRAW_FRAMEBUFFER)
+        if status != api.FRAMEBUFFER_COMPLETE and 0 not in self.size:
+            raise DeviceError(
+                f"the host's framebuffer {self.framebuffer} is incomplete (status {status:#06x}); "
+                "bind one that can be drawn into, or draw into a RenderTarget"
+            )
+
     @property
     def size(self) -> Size:
         """The width and the height."""
@@ -94,6 +103,8 @@ class Surface:
 def read(context: Context, viewport: Viewport, out: Pixels) -> None:
     """Fill a contiguous RGB or RGBA array with a viewport's premultiplied pixels."""
     gl = context.gl
+    if not out.size:
+        return
     gl.take_error()
     if viewport.bottom_up:
         flipped = np.zeros_like(out)  # What lies outside the framebuffer is not written.

@@ -1,0 +1,262 @@
+"""Real windows on a real X server, driven by xdotool and judged by what the server shows."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import glfw
+import hosting
+import numpy as np
+import pytest
+import x11
+from hosting import SIZE, Scene
+from x11 import until, xdotool
+
+import glsprites as gs
+
+
+class Desk:
+    """A window with its frame loop in the test's hands."""
+
+    def __init__(self, window):
+        self.window, self.frames = window, window.frames()
+        self.id = glfw.get_x11_window(window.handle)
+        xdotool("windowmove", self.id, 100, 50, "windowfocus", self.id)
+        self.turn_until(lambda: glfw.get_window_pos(window.handle) == (100, 50))
+
+    def turn_until(self, condition):
+        return until(lambda: (next(self.frames), condition())[1])
+
+    def resize(self, *size):
+        xdotool("windowsize", self.id, *size)
+        self.turn_until(lambda: glfw.get_window_size(self.window.handle) == size)
+        next(self.frames)
+
+    def point_at(self, x, y):
+        xdotool("mousemove", "--window", self.id, x, y)
+        next(self.frames)
+        return self.window.mouse
+
+    def shows(self, expected):
+        box = (*glfw.get_window_pos(self.window.handle), *expected.shape[1::-1])
+        return self.turn_until(lambda: (x11.screenshot(*box) == expected[..., :3]).all())
+
+
+@pytest.fixture
+def desk(display, need):
+    need(shutil.which("xdotool"), "xdotool")
+    with ExitStack() as stack:
+        yield lambda size=SIZE, **options: Desk(stack.enter_context(gs.Window(size, **options)))
+
+
+def magnified(pixels, zoom):
+    return pixels.repeat(zoom, axis=0).repeat(zoom, axis=1)
+
+
+def test_the_screen_shows_what_the_device_holds_through_resizes_and_resets(desk):
+    at, scene = desk(), Scene()
+    scene.draw(at.window.device)
+    assert at.shows(hosting.expected())
+    for size in [(201, 77), (33, 150)]:
+        at.resize(*size)
+        assert at.window.device.size == size
+        with gs.Device.headless(size) as twin:
+            scene.draw(at.window.device)
+            assert at.shows(scene.pixels(twin))
+        at.window.device.reset()
+
+
+def test_a_logical_size_is_magnified_by_whole_numbers_between_bars(desk):
+    at = desk((128, 96), logical_size=SIZE)
+    Scene().draw(at.window.device)
+    assert at.shows(magnified(hosting.expected(), 2))
+    at.resize(231, 155)
+    assert at.window.device.size == SIZE
+    assert at.shows(np.pad(magnified(hosting.expected(), 3), ((5, 6), (19, 20), (0, 0))))
+    assert at.point_at(19 + 30, 5 + 6) == (10, 2)
+    assert at.point_at(16, 2) == (-1, -1)
+
+
+def test_a_window_smaller_than_its_logical_size_shows_all_of_it(desk):
+    at = desk((32, 40), logical_size=SIZE)
+    manager = gs.SpriteManager(at.window.device)
+    manager.draw_rect((32, 24, 32, 24), "red")
+    manager.finish_draw(clear="blue")
+    expected = np.zeros((40, 32, 3), np.uint8)
+    expected[8:32], expected[20:32, 16:] = (0, 0, 255), (255, 0, 0)
+    assert at.shows(expected)
+    assert at.point_at(16, 20) == (32, 24)
+
+
+def test_with_twice_the_pixels_the_mouse_and_a_clip_agree_with_the_picture(desk, monkeypatch):
+    """X11 has one unit to a pixel, so glfw's answers are halved, as macOS and Wayland give them."""
+    at = desk((128, 96))
+    for name in ("get_window_size", "get_cursor_pos"):
+        real = getattr(glfw, name)
+        monkeypatch.setattr(glfw, name, lambda handle, real=real: [n // 2 for n in real(handle)])
+    manager = gs.SpriteManager(at.window.device)
+    with manager.state(clip=(*at.point_at(100, 80), 4, 4)):
+        manager.draw_rect((0, 0, 128, 96), "white")
+    manager.finish_draw(clear="black")
+    expected = np.full((96, 128, 4), (0, 0, 0, 255))
+    expected[80:84, 100:104] = 255
+    assert (at.window.device.read() == expected).all()
+    assert at.shows(expected)
+
+
+def test_full_screen_and_back(desk):
+    at = desk(logical_size=SIZE)
+    Scene().draw(at.window.device)
+    at.window.fullscreen = True
+    assert at.window.fullscreen
+    assert at.shows(magnified(hosting.expected(), 20))
+    at.window.fullscreen = False
+    assert at.shows(hosting.expected())
+    assert glfw.get_window_pos(at.window.handle) == (100, 50)
+
+
+def test_a_minimised_window_goes_on_at_a_gentle_pace(desk):
+    at = desk(vsync=False)
+    x11.set_minimised(at.id, True)
+    at.turn_until(lambda: glfw.get_window_attrib(at.window.handle, glfw.ICONIFIED))
+    at.window._on_resize(None, 0, 0)  # What Windows reports of a minimised window.
+    assert (Scene().pixels(at.window.device) == hosting.expected()).all()
+    assert np.isfinite(at.window.mouse).all()
+    assert sum(next(at.frames) for _ in range(10)) > 0.05
+    x11.set_minimised(at.id, False)
+    at.window._on_resize(None, *SIZE)
+    assert at.shows(hosting.expected())
+
+
+@pytest.mark.parametrize(
+    ("name", "verb", "x_name"),
+    [
+        ("a", "key", "a"),
+        ("Left", "key", "Left"),
+        ("left_shift", "key", "Shift_L"),
+        (glfw.KEY_SPACE, "key", "space"),
+        ("mouse_left", "mouse", 1),
+        ("mouse_middle", "mouse", 2),
+        ("mouse_right", "mouse", 3),
+    ],
+)
+def test_a_key_is_pressed_for_one_frame_and_held_until_released(desk, name, verb, x_name):
+    at = desk()
+    window = at.window
+    assert at.point_at(7, 31) == (7, 31)
+    xdotool(f"{verb}down", x_name)
+    at.turn_until(lambda: window.pressed(name))
+    assert window.held(name)
+    assert not window.held("b")
+    next(at.frames)
+    assert (window.pressed(name), window.held(name)) == (False, True)
+    xdotool(f"{verb}up", x_name)
+    at.turn_until(lambda: not window.held(name))
+
+
+def test_a_tap_and_the_wheel_between_two_frames_are_not_lost(desk):
+    at = desk()
+    at.point_at(5, 5)
+    xdotool("key", "1", "click", "--repeat", 2, "--delay", 1, 4)
+    at.turn_until(lambda: at.window.pressed("1"))
+    assert (at.window.held("1"), at.window.scroll) == (False, (0, 2))
+    next(at.frames)
+    assert at.window.scroll == (0, 0)
+
+
+@pytest.fixture
+def arrow():
+    pixels = np.full((5, 4, 4), 255, np.uint8)
+    pixels[..., :3] = np.arange(60).reshape(5, 4, 3)
+    pixels[4, 0] = 0
+    return gs.Texture(pixels)
+
+
+def points_with(at, pixels, hotspot):
+    def is_so():
+        shown, shown_hotspot = x11.cursor()
+        return shown_hotspot == hotspot and np.array_equal(shown, pixels)
+
+    return at.turn_until(is_so)
+
+
+def test_the_servers_cursor_has_the_frames_pixels_and_anchor(desk, arrow):
+    at = desk()
+    at.point_at(20, 20)
+    plain = x11.cursor()
+    for anchor, rows, columns, hotspot in [
+        ((1, 2), (0, 0), (0, 0), (1, 2)),
+        ((2, 5), (0, 1), (0, 0), (2, 5)),
+        ((-3, -0.5), (1, 0), (3, 0), (0, 0)),
+    ]:
+        at.window.set_cursor(gs.Frame(arrow, anchor=anchor))
+        assert points_with(at, np.pad(arrow.pixels, (rows, columns, (0, 0))), hotspot)
+    at.window.set_cursor(None)
+    assert points_with(at, *plain)
+
+
+def test_the_cursor_follows_magnification_and_writes(desk, arrow):
+    at = desk(logical_size=SIZE)
+    at.point_at(20, 20)
+    at.window.set_cursor(gs.Frame(arrow, anchor=(1, 2)))
+    at.resize(200, 150)
+    assert points_with(at, magnified(arrow.pixels, 3), (3, 6))
+    arrow.write(np.full((1, 1, 3), 200, np.uint8))
+    assert points_with(at, magnified(arrow.pixels, 3), (3, 6))
+
+
+def test_an_animated_cursor_makes_each_frame_once(desk, arrow, monkeypatch):
+    at, made, create = desk(), [], glfw.create_cursor
+    at.point_at(20, 20)
+    monkeypatch.setattr(glfw, "create_cursor", lambda *given: made.append(1) or create(*given))
+    for turn in range(100):
+        at.window.set_cursor(gs.Frame(arrow, anchor=(turn % 4, 0)))
+    assert len(made) == 4
+    for turn in range(300):  # More than are kept.
+        at.window.set_cursor(gs.Frame(arrow, name=str(turn), anchor=(2, 2)))
+    assert points_with(at, arrow.pixels, (2, 2))
+
+
+def test_the_loop_ends_when_either_side_closes(display):
+    with gs.Window(SIZE) as window:
+        times = []
+        for dt in window.frames():
+            times.append(dt)
+            glfw.set_window_should_close(window.handle, len(times) == 3)
+        assert [dt > 0 for dt in times] == [False, True, True]
+    with gs.Window(SIZE) as window:
+        assert [window.close() for _ in window.frames()] == [None]
+        assert (window.held("a"), window.device.is_created) == (False, False)
+        with pytest.raises(gs.DeviceError, match="closed"):
+            window.set_cursor(None)
+
+
+def test_two_windows_each_show_their_own_and_outlive_each_other(desk):
+    first, second = desk(), desk()
+    xdotool("windowmove", first.id, 300, 50)
+    first.turn_until(lambda: glfw.get_window_pos(first.window.handle) == (300, 50))
+    gs.SpriteManager(first.window.device).finish_draw(clear="white")
+    gs.SpriteManager(second.window.device).finish_draw(clear=(9, 9, 9))
+    assert first.shows(np.full((48, 64, 3), 255))
+    assert second.shows(np.full((48, 64, 3), 9))
+    first.window.close()
+    Scene().draw(second.window.device)
+    assert second.shows(hosting.expected())
+
+
+def test_mistakes_are_named(display, arrow):
+    for options in ({"size": (100_000, 5)}, {"size": SIZE, "logical_size": (100_000, 5)}):
+        with pytest.raises(gs.DeviceError, match="100000x5"):
+            gs.Window(**options)
+    with gs.Window(SIZE) as window, ThreadPoolExecutor(1) as pool:
+        for key in ("shift", "unknown", 20):
+            with pytest.raises(ValueError, match="no key is named"):
+                window.held(key)
+        with pytest.raises(TypeError, match="Frame"):
+            window.set_cursor(arrow)
+        with pytest.raises(ValueError, match="256 pixels"):
+            window.set_cursor(gs.Frame(arrow, anchor=(0, 300)))
+        for action in (lambda: gs.Window(SIZE), lambda: window.mouse, window.close):
+            with pytest.raises(gs.DeviceError, match="thread"):
+                pool.submit(action).result()
+        assert next(window.frames()) == 0
