@@ -1,36 +1,55 @@
-"""List a sheet's frames and animations, or a font's glyphs.
+"""List a sheet's frames and animations, a font's glyphs, or a map's layers.
 
 Rectangles are in the picture; anchors are measured from a rectangle's top left.
 
 examples:
   glsprites info hero.png
-  glsprites info hero.png --json
+  glsprites info village.tmx --json
 """
 
 import argparse
 import json
 import sys
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from glsprites.assets.face import Face
 from glsprites.assets.sheet import Sheet
 from glsprites.cli import options
 from glsprites.cli.glyphs import usual_characters
+from glsprites.recording.map_layer import MapLayer
+from glsprites.recording.map_parts import ImageLayer
+from glsprites.recording.tilemap import TileMap
+from glsprites.recording.tiles import TileLayer
+
+# A map's tables leave these values blank.
+_USUAL = {
+    "name": "",
+    "type": "",
+    "visible": True,
+    "opacity": 1,
+    "offset": (0, 0),
+    "parallax": (1, 1),
+    "properties": {},
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_source(parser)
+    options.add_source(parser, maps=True)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
 
 
 def run(args: argparse.Namespace) -> None:
-    if face := options.load_face(args):
+    if (tilemap := options.load_map(args)) is not None:
+        facts, print_facts = _map_facts(tilemap), _print_map
+    elif face := options.load_face(args):
         facts, print_facts = _font_facts(face), _print_font
     else:
         facts, print_facts = _sheet_facts(options.load_source(args)), _print_sheet
     if args.json:
-        print(json.dumps(facts, indent=2))
+        print(json.dumps(facts, indent=2, default=str))
     else:
         print_facts(facts)
 
@@ -86,7 +105,7 @@ def _print_sheet(facts: dict[str, Any]) -> None:
     frames, textures = facts["frames"], facts["textures"]
     single = len(textures) == 1
     where = "one {}x{} picture".format(*textures[0]) if single else f"{len(textures)} pictures"
-    print(f"{len(frames)} frame{'s' * (len(frames) != 1)} on {where}")
+    print(f"{options.counted(len(frames), 'frame')} on {where}")
     hidden = {"untrimmed": None} | ({"texture": None} if single else {})
     print_table([frame | hidden for frame in frames])
     print_table(
@@ -114,3 +133,59 @@ def _font_facts(face: Face) -> dict[str, Any]:
 def _print_font(facts: dict[str, Any]) -> None:
     print("a font with lines of {line_height} pixels and a baseline at {baseline}".format(**facts))
     print_table(facts["glyphs"])
+
+
+def _map_facts(tilemap: TileMap) -> dict[str, Any]:
+    tiles = Counter(tile.tileset for tile in tilemap.tiles)
+    animated = Counter(tile.tileset for tile in tilemap.tiles if tile.animation)
+    rows, columns = map(len, tilemap._ranges)
+    return {
+        "summary": options.map_summary(tilemap),
+        "layout": tilemap._geometry.layout,
+        "infinite": tilemap._geometry.is_infinite,
+        "columns": columns,
+        "rows": rows,
+        "tile_size": tilemap.tile_size,
+        "bounds": tilemap.bounds,
+        "background_color": tilemap.background_color,
+        "properties": tilemap.properties,
+        "tilesets": [
+            {"name": name, "tiles": count, "animated": animated[name]}
+            for name, count in tiles.items()
+        ],
+        "layers": [_layer_facts(name, layer) for name, layer in tilemap.layers.items()],
+        "objects": [
+            {f.name: getattr(each, f.name) for f in fields(each) if not f.name.startswith("_")}
+            for each in tilemap.objects
+        ],
+    }
+
+
+def _layer_facts(name: str, layer: MapLayer) -> dict[str, Any]:
+    if isinstance(layer, TileLayer):
+        kind, count = "tiles", int((layer._cells.array >= 0).sum())
+    else:
+        kind, count = (
+            ("image", 1) if isinstance(layer, ImageLayer) else ("objects", len(layer.objects))
+        )
+    look = ("type", "visible", "opacity", "offset", "parallax", "tint", "properties")
+    return {"name": name, "kind": kind, "count": count} | {key: getattr(layer, key) for key in look}
+
+
+def _print_map(facts: dict[str, Any]) -> None:
+    def print_rows(rows: list[dict[str, Any]], heading: str, *keys: str) -> None:
+        print_table(
+            [
+                {heading: row[keys[0]]}
+                | {key: None if row[key] == _USUAL.get(key) else row[key] for key in keys[1:]}
+                for row in rows
+            ]
+        )
+
+    print(facts["summary"])
+    print_table([{"property": key, "value": value} for key, value in facts["properties"].items()])
+    print_rows(facts["tilesets"], "tileset", "name", "tiles", "animated")
+    look = ("visible", "opacity", "offset", "parallax", "properties")
+    print_rows(facts["layers"], "layer", "name", "kind", "count", "type", *look)
+    about = ("name", "type", "layer", "shape", "position", "properties")
+    print_rows(facts["objects"], "object", "id", *about)

@@ -18,20 +18,23 @@ from glsprites.atomic import write_atomically
 from glsprites.cli.glyphs import font_sheet
 from glsprites.formats.bmfont_records import is_bmfont
 from glsprites.formats.contents import SheetContents
+from glsprites.formats.files import read_bytes, read_json
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.template import Template
 from glsprites.formats.template_writer import write_template
 from glsprites.formats.truetype import SIGNATURES
+from glsprites.recording.tilemap import TileMap
 from glsprites.values import Pixels, Point
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
+_XML_MAP = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<map\b")
+_JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 
 
-def add_source(parser: argparse.ArgumentParser) -> None:
+def add_source(parser: argparse.ArgumentParser, *, maps: bool = False) -> None:
     """Add what `load_source` needs."""
-    parser.add_argument(
-        "source", type=Path, help="a template, atlas description, animated image, folder or font"
-    )
+    kinds = f"a template, atlas description, animated image, {'Tiled map, ' * maps}folder or font"
+    parser.add_argument("source", type=Path, help=kinds)
     parser.add_argument("--format", help="the source's format, where the file does not show it")
     parser.add_argument(
         "--image",
@@ -49,12 +52,45 @@ def add_size(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def load_map(args: argparse.Namespace) -> TileMap | None:
+    """Return the Tiled map that the arguments of `add_source` name, or None if it is not one."""
+    if not _is_map(args):
+        return None
+    if args.image or args.size is not None:
+        raise ValueError(f"{args.source}: --image and --size do not apply to a Tiled map")
+    return TileMap.load(args.source)
+
+
+def map_summary(tilemap: TileMap) -> str:
+    """Return a map's layout, size and number of layers in a few words."""
+    rows, columns = map(len, tilemap._ranges)
+    tile = "{}x{}".format(*tilemap.tile_size)
+    layers = counted(len(tilemap.layers), "layer")
+    return f"{tilemap._geometry.layout} map, {columns}x{rows} cells of {tile} pixels, {layers}"
+
+
+def _is_map(args: argparse.Namespace) -> bool:
+    if args.format is not None or not args.source.is_file():
+        return False
+    head = _head(args.source)
+    if args.source.suffix.lower() in (".tmx", ".tmj") or _XML_MAP.match(head):
+        return True
+    # The search spares an atlas a second parsing. Tiled sorts keys, so the head may not tell.
+    if _JSON_OBJECT.match(head) and b'"tilesets"' in read_bytes(args.source):
+        return {"layers", "tilesets", "tilewidth"} <= set(read_json(args.source))
+    return False
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1024)
+
+
 def load_face(args: argparse.Namespace) -> Face | None:
     """Return the font that the arguments of `add_source` name, or None if it is a sheet."""
     if args.format is not None or not args.source.is_file():
         return None
-    with args.source.open("rb") as file:
-        head = file.read(1024)
+    head = _head(args.source)
     bmfont = is_bmfont(head) and not _OTHER_XML.match(head)
     if bmfont or head.startswith(SIGNATURES) or args.source.suffix.lower() == ".fnt":
         return read_face(args.source, args.size, True, "nearest", args.image)
@@ -63,6 +99,11 @@ def load_face(args: argparse.Namespace) -> Face | None:
 
 def load_source(args: argparse.Namespace) -> Sheet:
     """Return the sheet that the arguments of `add_source` name. A font gives its glyphs."""
+    if _is_map(args):
+        raise ValueError(
+            f"{args.source}: this is a Tiled map, not a sheet; `glsprites view` and "
+            "`glsprites info` take maps"
+        )
     if face := load_face(args):
         return font_sheet(face)
     image = args.image[0] if args.image and len(args.image) == 1 else args.image
@@ -112,7 +153,19 @@ def save_sheet(sheet: Sheet, path: Path, columns: int | None) -> None:
 
 def report(path: Path, frames: int) -> None:
     """Say what was written."""
-    print(f"wrote {path}: {frames} frame{'s' * (frames != 1)}")
+    print(f"wrote {path}: {counted(frames, 'frame')}")
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 frame" or "2 frames"."""
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def explained(error: Exception) -> str:
+    """Return an error's message, without the number that the system's own carry."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
 
 
 def rewrite(template: Template, contents: SheetContents, path: Path, columns: int | None) -> None:

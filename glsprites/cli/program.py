@@ -13,10 +13,10 @@ from importlib import metadata
 from types import ModuleType
 from typing import NoReturn
 
-from glsprites.cli import anchor, compact, demo, doctor, font, info, pack, unpack
+from glsprites.cli import anchor, compact, demo, doctor, font, info, options, pack, unpack, view
 from glsprites.errors import DeviceError
 
-COMMANDS: tuple[ModuleType, ...] = (demo, doctor, info, pack, unpack, compact, anchor, font)
+COMMANDS: tuple[ModuleType, ...] = (demo, doctor, info, view, pack, unpack, compact, anchor, font)
 
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
@@ -35,11 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return status
         except BrokenPipeError:  # The reader, such as `head`, has seen enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except OSError as error:
-            named = error.filename and error.strerror
-            _report("error", f"{error.filename}: {error.strerror}" if named else error)
-        except (ValueError, DeviceError) as error:
-            _report("error", error)
+        except (OSError, ValueError, DeviceError) as error:
+            _report("error", options.explained(error))
         except KeyboardInterrupt:
             return _INTERRUPTED
     return _FAILED
@@ -54,7 +51,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="glsprites",
-        description="A sprite renderer's demo, and tools for sheets and templates.",
+        description="A sprite renderer's demo, and tools for sheets, templates and maps.",
         epilog="Each command has its own --help, with an example.",
     )
     parser.add_argument("--version", action="version", version=f"glsprites {_version()}")
