@@ -64,4 +64,4 @@ class SpriteManager(Recorder):
             items = recorded.resolve(view, sort=sort)
             if target is not None and any(target in item.templates.pictures for item in items):
                 raise ValueError("a render target cannot be drawn into itself; use a second one")
-            return renderer.draw(items, view, viewport, color, recorded.meshes)
+            return renderer.draw(items, view, viewport, color, recorded.stamps.meshes)

@@ -132,7 +132,7 @@ class SceneBatch:
             runs = self._take_runs(view)
             for first in range(0, self._count, self._per_pass):
                 scenes = slice(first, first + self._per_pass)
-                part = view._replace(positions=view.positions[scenes])
+                part = replace(view, positions=view.positions[scenes])
                 items = _within(runs, scenes)
                 items = _within(background, scenes) + (in_order(items) if sort else items)
                 renderer.draw(items, part, viewport, color, [])

@@ -26,12 +26,13 @@ Rect: TypeAlias = tuple[int, int, int, int]
 LARGEST = 1e15
 """No coordinate, scale or angle may be this large, so that products of two fit a float32."""
 
+_NUMBERS = float, int, np.floating, np.integer
 _Choice = TypeVar("_Choice")
 
 
 def number(name: str, value: Any) -> float:
     """Return a finite number as a float."""
-    if not isinstance(value, int | float | np.integer | np.floating):
+    if not isinstance(value, _NUMBERS):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not -LARGEST < value < LARGEST:
         raise ValueError(f"{name} must be finite and within ±{LARGEST:g}, not {value}")
@@ -49,11 +50,11 @@ def integer(name: str, value: Any, minimum: int | None = None) -> int:
 
 def numbers(name: str, value: Any, fields: str) -> tuple[float, ...]:
     """Return one finite float for each of the comma-separated `fields`."""
-    if isinstance(value, str) or not isinstance(value, Collection):
+    if type(value) is not tuple and (isinstance(value, str) or not isinstance(value, Collection)):
         raise TypeError(f"{name} must be ({fields}), not {value!r}")
     if len(value) != fields.count(",") + 1:
         raise ValueError(f"{name} must be ({fields}), not {value!r}")
-    return tuple(number(name, item) for item in value)
+    return tuple([number(name, item) for item in value])
 
 
 def point(name: str, value: Any) -> Point:

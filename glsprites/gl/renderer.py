@@ -103,7 +103,7 @@ class Renderer:
         self._layers.collect()
         self._programs.trim()
         batches, quads, uploaded = self._upload(items)
-        cameras = view.for_shader()
+        cameras = view.for_shader
         if view.in_scenes or meshes:
             uploaded += self._table.write(cameras if view.in_scenes else np.concatenate(meshes))
         seen = features(mapped=view.lens != 1, turned=view.lens.imag, scenes=view.in_scenes)

@@ -1,7 +1,8 @@
 """The mapping from world to screen: `Camera` for users, and `View` for one frame's drawing."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -66,7 +67,8 @@ class Camera:
         return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation})"
 
 
-class View(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class View:
     """What one `finish_draw` looks at. Points are complex, and there is a position a scene."""
 
     size: Size
@@ -78,7 +80,7 @@ class View(NamedTuple):
     def of(cls, camera: Camera | None, size: Size) -> "View":
         """Return the view through a camera. Without one, world and screen are the same."""
         if camera is None:
-            return cls(size, np.array([complex(size[0] // 2, size[1] // 2)]))
+            return _plain_view(size)
         return cls(size, np.array([complex(*camera.position)]), camera.zoom * unit(camera.rotation))
 
     @property
@@ -93,8 +95,9 @@ class View(NamedTuple):
         reach, positions = _pairs(corners), _pairs(self.positions)
         return positions + reach.min(axis=0), positions + reach.max(axis=0)
 
+    @cached_property
     def for_shader(self) -> Array:
-        """Return `(scenes, 4)`: a pre-transformed world point, and where it lands in the view.
+        """`(scenes, 4)`: a pre-transformed world point, and where it lands in the view.
 
         The point is on the pixel grid near the view's corner, so float32 subtracts it exactly
         however far the camera goes. With no camera, all four numbers are zero.
@@ -108,6 +111,11 @@ class View(NamedTuple):
         if self.lens == 1:  # On this grid sums are exact, so all tiles round the same way.
             numbers = np.ceil(numbers * 1024 - 1e-3) / 1024
         return numbers.astype(np.float32)
+
+
+@lru_cache(maxsize=16)
+def _plain_view(size: Size) -> View:
+    return View(size, np.array([complex(size[0] // 2, size[1] // 2)]))
 
 
 def unit(degrees: float) -> complex:

@@ -11,6 +11,7 @@ import numpy as np
 
 from glsprites import values
 from glsprites.assets.sheet import Sheet
+from glsprites.recording.quads import WHITE
 from glsprites.values import LARGEST, Array, Color, Numbers, Point
 
 Shape: TypeAlias = tuple[int, ...]
@@ -106,7 +107,7 @@ def mask(name: str, value: Mask, shape: Shape) -> Array:
 
 def scale(value: float | Numbers | Any) -> Point:
     """Return one scale as x and y."""
-    if isinstance(value, tuple | list | np.ndarray):
+    if isinstance(value, (tuple, list, np.ndarray)):
         return values.point("scale", value)
     both = values.number("scale", value)
     return both, both
@@ -114,7 +115,7 @@ def scale(value: float | Numbers | Any) -> Point:
 
 def tint(value: Color | Any) -> int:
     """Return one colour packed as a quad holds it. None is white."""
-    return int.from_bytes(values.color("tint", "white" if value is None else value), "little")
+    return WHITE if value is None else int.from_bytes(values.color("tint", value), "little")
 
 
 def snapshot(column: Array, dtype: Any) -> Array:
@@ -125,7 +126,7 @@ def snapshot(column: Array, dtype: Any) -> Array:
 
 
 def _is_array(value: object) -> bool:
-    return isinstance(value, list | range) or getattr(value, "ndim", 0) > 0
+    return isinstance(value, (list, range)) or getattr(value, "ndim", 0) > 0
 
 
 def _array(name: str, value: Any, kinds: str, what: str) -> Array:

@@ -12,7 +12,7 @@ from glsprites.recording.camera import View
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.quads import QUAD, Templates
 from glsprites.recording.runs import Run
-from glsprites.recording.stamps import expand
+from glsprites.recording.stamps import Stamps
 from glsprites.recording.state import State
 from glsprites.values import Array
 
@@ -42,23 +42,11 @@ class Item(NamedTuple):
 Recorded: TypeAlias = Run | SpriteLayer | Scenery
 
 
-class _Slots(dict[Picture, int]):
-    """Numbers each picture as it is first used, and keeps it alive until the frame is drawn."""
-
-    def __missing__(self, picture: Picture) -> int:
-        if not isinstance(picture, Picture):
-            raise TypeError(f"texture must be a Texture or a RenderTarget, not {picture!r}")
-        self[picture] = slot = len(self)
-        return slot
-
-
 class DrawList:
-    """Single-sprite calls append to `stamps` directly; everything else goes through `add`."""
+    """Single-sprite calls use `stamps` directly; everything else goes through `add`."""
 
     def __init__(self, state: State | None = None) -> None:
-        self.stamps: list[bytes] = []
-        self.slots = _Slots()
-        self.meshes: list[Array] = []
+        self.stamps = Stamps()
         self.state = state or State()
         self._entries: list[tuple[State, Recorded | slice]] = []
         self._stamps_entered = 0
@@ -77,7 +65,7 @@ class DrawList:
     def resolve(self, view: View, *, sort: bool) -> list[Item]:
         """Return the non-empty items in paint order."""
         self._enter_stamps()
-        stamps = expand(self.stamps, tuple(self.slots)) if self.stamps else None
+        stamps = self.stamps.run() if self.stamps.rows else None
         items: list[Item] = []
         for state, content in self._entries:
             if isinstance(content, Scenery):
@@ -91,9 +79,9 @@ class DrawList:
         return in_order(items) if sort else items
 
     def _enter_stamps(self) -> None:
-        if len(self.stamps) > self._stamps_entered:
-            self._entries.append((self.state, slice(self._stamps_entered, len(self.stamps))))
-            self._stamps_entered = len(self.stamps)
+        if (count := len(self.stamps.rows)) > self._stamps_entered:
+            self._entries.append((self.state, slice(self._stamps_entered, count)))
+            self._stamps_entered = count
 
 
 def scenery_runs(scenery: Scenery, view: View) -> list[Run]:
@@ -124,7 +112,7 @@ def in_order(items: list[Item]) -> list[Item]:
             kind = groups.setdefault((state, content, len(groups)), len(groups))
         kinds.append(np.full(len(rows[-1]), kind))
 
-    ranking = np.argsort(np.concatenate(orders), kind="stable")
+    ranking = _stable_ranking(np.concatenate(orders))
     kind_of, row_of = np.concatenate(kinds)[ranking], np.concatenate(rows)[ranking]
     starts = [0, *(np.flatnonzero(np.diff(kind_of)) + 1).tolist()]
     templates, keys = _finished(runs), list(groups)
@@ -137,17 +125,26 @@ def in_order(items: list[Item]) -> list[Item]:
     return result
 
 
+def _stable_ranking(orders: Array) -> Array:
+    """Do what a stable `argsort` does with two of numpy's SIMD sorts, which take half its time."""
+    rough = np.argsort(orders)
+    ascending = orders[rough]
+    keys = np.zeros(len(orders), np.int64)
+    np.cumsum(ascending[1:] != ascending[:-1], out=keys[1:])
+    return np.sort(keys << 32 | rough) & 0xFFFFFFFF
+
+
 def _finished(runs: list[Run]) -> Templates:
     """Return every quad of the runs, over one list of pictures."""
     count = sum(map(len, runs))
     quads, picture_indexes = np.empty(count, QUAD), np.empty(count, np.intp)
-    slots = _Slots()
+    slots: dict[Picture, int] = {}
     renumbered: dict[Templates, Array] = {}
     start = 0
     for run in runs:
         templates, stop = run.templates, start + len(run)
         if templates not in renumbered:
-            numbers = np.array([slots[picture] for picture in templates.pictures])
+            numbers = np.array([slots.setdefault(each, len(slots)) for each in templates.pictures])
             renumbered[templates] = numbers[templates.picture_indexes]
         run.fill(quads[start:stop], templates.quads)
         picture_indexes[start:stop] = renumbered[templates][run.indexes]

@@ -1,7 +1,6 @@
 """The drawing calls of `SpriteManager`. They check and copy their arguments, and need no GL."""
 
 import math
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, Protocol
@@ -14,18 +13,19 @@ from glsprites.assets.frame import Frame, checked_border
 from glsprites.assets.sheet import Sheet
 from glsprites.assets.texture import Picture
 from glsprites.recording import columns, shapes
+from glsprites.recording.camera import unit
 from glsprites.recording.columns import Frames, Mask, PerSprite, Positions, Scales, Tints
 from glsprites.recording.drawlist import DrawList, Scenery
 from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.runs import bulk_run
-from glsprites.recording.stamps import PLAIN, pack_stamp, pack_style
+from glsprites.recording.stamps import PLAIN, Box, Stamps, pack_stamp, pack_style
 from glsprites.recording.state import Blend
 from glsprites.values import Color, Numbers
 
 
 class _Sprite(Protocol):
-    def _record(self, out: DrawList) -> None: ...
+    def _record(self, out: Stamps) -> None: ...
 
 
 class Recorder:
@@ -40,7 +40,7 @@ class Recorder:
         A sprite's fields are copied now; the others are read at `finish_draw`.
         """
         if hasattr(thing, "_record"):
-            thing._record(self._list)
+            thing._record(self._list.stamps)
         elif isinstance(thing, SpriteLayer | Scenery):
             self._list.add(thing)
         else:
@@ -63,32 +63,20 @@ class Recorder:
         about the anchor. `tint` multiplies colour and alpha. A `shadow_depth` above zero adds a
         shadow that far right and down. `order` counts when the frame is finished with `sort`.
         """
-        if isinstance(frame, Frame):
-            picture = frame.texture
-            left, top, width, height = frame.rect
-            anchor_x, anchor_y = frame.anchor
-        elif isinstance(frame, Picture):
-            picture = frame
-            width, height = frame._size
-            left = top = anchor_x = anchor_y = 0
-        else:
-            raise TypeError(f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}")
-        is_plain = tint is None and type(scale) is int and scale == 1 and rotation == 0 == order
-        style = PLAIN if is_plain else pack_style(tint, scale, rotation, order)
-        out = self._list
+        out = self._list.stamps
         try:
             x, y = position
-            stamp = pack_stamp(
-                x, y, width, height, left, top, width, height,
-                anchor_x, anchor_y, shadow_depth, out.slots[picture], style,
-            )  # fmt: skip
-            is_sound = -1e15 < x + y + shadow_depth < 1e15
-        except (TypeError, ValueError, struct.error):
-            is_sound = False
-        if not is_sound:  # The quick test failed, so let the slow ones say why.
-            values.point("position", position)
-            values.number("shadow_depth", shadow_depth)
-        out.stamps.append(stamp)
+            is_sound = -1e15 < x < 1e15 and -1e15 < y < 1e15
+            template = out.templates.get((id(frame), shadow_depth))
+        except (TypeError, ValueError):
+            is_sound, template = False, None
+        if not is_sound:  # The quick test failed, so let the careful one say why.
+            x, y = values.point("position", position)
+        if template is None:
+            template = out.add_frame(frame, shadow_depth)
+        is_plain = tint is None and type(scale) is int and scale == 1 and rotation == 0 == order
+        style = PLAIN if is_plain else pack_style(tint, scale, rotation, order)
+        out.rows.append(pack_stamp(x, y, template, style))
 
     def draw_many(
         self,
@@ -146,15 +134,14 @@ class Recorder:
         x, y = values.point("position", position)
         depth = values.number("shadow_depth", shadow_depth)
         style = pack_style(tint, scale, rotation, order)
-        stamps, slots = self._list.stamps, self._list.slots
+        (scale_x, scale_y), turn = columns.scale(scale), unit(rotation) if rotation else 1
+        right, down, start = scale_x * turn, scale_y * turn * 1j, complex(x, y)
+        out = self._list.stamps
         for frame, pen_x, pen_y in font._layout(text, width, align):
-            left, top, across, down = frame.rect
-            anchor_x, anchor_y = frame.anchor
-            stamp = pack_stamp(
-                x, y, across, down, left, top, across, down,
-                anchor_x - pen_x, anchor_y - pen_y, depth, slots[frame.texture], style,
-            )  # fmt: skip
-            stamps.append(stamp)
+            if (template := out.templates.get((id(frame), depth))) is None:
+                template = out.add_frame(frame, depth)
+            pen = start + pen_x * right + pen_y * down
+            out.rows.append(pack_stamp(pen.real, pen.imag, template, style))
 
     def draw_rect(
         self,
@@ -255,11 +242,12 @@ class Recorder:
     def _stamp(
         self,
         picture: Picture,
-        box: shapes.Box,
-        source: shapes.Box,
+        box: Box,
+        source: Box,
         shadow_depth: float,
         style: bytes,
         anchor: tuple[float, float] = (0, 0),
     ) -> None:
-        out, depth = self._list, values.number("shadow_depth", shadow_depth)
-        out.stamps.append(pack_stamp(*box, *source, *anchor, depth, out.slots[picture], style))
+        out = self._list.stamps
+        template = out.add_template(picture, box[2:], source, anchor, shadow_depth)
+        out.rows.append(pack_stamp(*box[:2], template, style))

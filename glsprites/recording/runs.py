@@ -112,4 +112,4 @@ def look_features(
 
 
 def _is(value: object, default: int) -> bool:
-    return isinstance(value, int | float) and value == default
+    return isinstance(value, (int, float)) and value == default

@@ -9,8 +9,8 @@ import numpy as np
 from glsprites import values
 from glsprites.assets.frame import Border, Frame
 from glsprites.assets.texture import Texture
+from glsprites.recording.stamps import Box
 
-Box: TypeAlias = tuple[float, float, float, float]
 _Range: TypeAlias = tuple[float, float]
 
 WHITE_TEXEL = Texture(np.full((1, 1, 4), 255, np.uint8))

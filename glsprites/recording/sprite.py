@@ -1,7 +1,8 @@
 """`Sprite` and `TextSprite`: objects with plain fields, drawn by copying those fields."""
 
 import copy
-import struct
+import math
+import operator
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,11 +10,10 @@ import numpy as np
 from glsprites import values
 from glsprites.assets.texture import Picture
 from glsprites.recording.camera import unit
-from glsprites.recording.drawlist import DrawList
 from glsprites.recording.picking import topmost
 from glsprites.recording.quads import HALF_PIXEL
 from glsprites.recording.recorder import Recorder
-from glsprites.recording.stamps import PLAIN, expand, pack_stamp, pack_style
+from glsprites.recording.stamps import PLAIN, Stamps, pack_stamp, pack_style
 from glsprites.recording.vertices import VERTEX_DTYPE, check_vertex_array, record_vertices
 from glsprites.values import RGBA, Array, Color, Numbers, Point
 
@@ -21,6 +21,7 @@ _NUMBER_FIELDS = (
     *("left", "top", "width", "height", "shadow_depth"),
     *("source_left", "source_top", "source_width", "source_height"),
 )
+_numbers_of = operator.attrgetter(*_NUMBER_FIELDS)
 
 
 class Sprite:
@@ -105,17 +106,15 @@ class Sprite:
 
     def draw(self) -> None:
         """Record the sprite in its manager, as its fields are now."""
-        self._record(self.manager._list)
+        self._record(self.manager._list.stamps)
 
     def hit(self, point: Numbers, *, min_alpha: int = 1) -> bool:
         """Say whether the sprite's texel at a point has an alpha of at least `min_alpha`."""
-        out = DrawList()
+        out = Stamps()
         self._record(out)
         if out.meshes:
             raise ValueError("hit needs a rectangle, and fill_vertex_array gave another shape")
-        if not out.stamps:
-            return False
-        return topmost(point, expand(out.stamps, tuple(out.slots)), min_alpha) is not None
+        return topmost(point, out.run(), min_alpha) is not None
 
     def fill_vertex_array(self, out: Array | None = None) -> Array:
         """Return the top left, top right, bottom left and bottom right `VERTEX_DTYPE` records.
@@ -134,51 +133,55 @@ class Sprite:
             out[index] = x - HALF_PIXEL, y - HALF_PIXEL, 0.5, 1, color, tu, tv
         return out
 
-    def _record(self, out: DrawList) -> None:
-        # This runs for every sprite of every frame, so its checks are quick and rough. The
-        # careful ones run when these fail, and `expand` catches what these let through.
+    def _record(self, out: Stamps) -> None:
         if type(self).fill_vertex_array is not _OWN_FILL:
-            self._checked_cell()
-            vertices = np.zeros(4, VERTEX_DTYPE)
-            returned: Array | None = self.fill_vertex_array(vertices)
-            if returned is not None:
-                vertices = check_vertex_array("fill_vertex_array's result", returned)
-            record_vertices(out, vertices, self.texture, self.shadow_depth, self._order)
+            self._record_own_vertices(out)
             return
-        x, y, width, height, depth = self.left, self.top, self.width, self.height, self.shadow_depth
-        left, top, frame, across = (
-            self.source_left,
-            self.source_top,
-            self.current_frame,
-            self.frames_across,
-        )
+        x, y, anchor = self.left, self.top, self._origin if self._rotation else None
+        key = (
+            self.texture, self.width, self.height, self.source_left, self.source_top,
+            self.source_width, self.source_height, self.frames_across, self.current_frame,
+            self.shadow_depth, anchor,
+        )  # fmt: skip
         try:
-            if frame or across < 1:
-                is_whole = type(frame) is int and type(across) is int and frame > 0 < across
-                row, column = divmod(frame, across) if is_whole else self._checked_cell()
-                left += column * self.source_width
-                top += row * self.source_height
-            origin_x = origin_y = 0.0
-            if self._rotation:
-                origin_x, origin_y = self._origin
-                x, y = x + origin_x, y + origin_y
-            if not -1e15 < x + y + (width + height + left + top + depth) < 1e15:
-                self._checked_cell()
-            stamp = pack_stamp(
-                x, y, width, height, left, top, self.source_width, self.source_height,
-                origin_x, origin_y, depth, out.slots[self.texture], self._style,
-            )  # fmt: skip
-        except (TypeError, struct.error):
-            self._checked_cell()
-            raise
-        out.stamps.append(stamp)
+            is_sound = -1e15 < x < 1e15 and -1e15 < y < 1e15
+            template = out.templates.get(key)
+        except TypeError:
+            is_sound, template = False, None
+        if template is None or not is_sound:  # Only then is every field checked.
+            template = out.templates[key] = self._add_template(out, anchor or (0, 0))
+        if anchor:
+            x, y = x + anchor[0], y + anchor[1]
+        out.rows.append(pack_stamp(x, y, template, self._style))
+
+    def _add_template(self, out: Stamps, anchor: Point) -> int:
+        row, column = self._checked_cell()
+        across, down = float(self.source_width), float(self.source_height)
+        source = self.source_left + column * across, self.source_top + row * down, across, down
+        size = self.width, self.height
+        return out.add_template(self.texture, size, source, anchor, self.shadow_depth)
+
+    def _record_own_vertices(self, out: Stamps) -> None:
+        self._checked_cell()
+        vertices = np.zeros(4, VERTEX_DTYPE)
+        returned: Array | None = self.fill_vertex_array(vertices)
+        if returned is not None:
+            vertices = check_vertex_array("fill_vertex_array's result", returned)
+        record_vertices(out, vertices, self.texture, self.shadow_depth, self._order)
 
     def _checked_cell(self) -> tuple[int, int]:
         """Check every field, and return the row and the column of the current frame."""
+        frame, across = self.current_frame, self.frames_across
+        try:
+            is_sound = math.hypot(*_numbers_of(self)) < values.LARGEST
+        except (TypeError, OverflowError):
+            is_sound = False
+        if is_sound and type(frame) is type(across) is int and 0 <= frame < 2**40 and across > 0:
+            return divmod(frame, across)
         for name in _NUMBER_FIELDS:
             values.number(name, getattr(self, name))
-        frame = values.integer("current_frame", self.current_frame, 0)
-        return divmod(frame, values.integer("frames_across", self.frames_across, 1))
+        frame = values.integer("current_frame", frame, 0)
+        return divmod(frame, values.integer("frames_across", across, 1))
 
     def _restyle(self) -> None:
         self._style = pack_style(self._tint, 1, self._rotation, self._order)
@@ -229,19 +232,19 @@ class TextSprite(Sprite):
         """The upright `(x, y, width, height)` that encloses the whole string."""
         return self._enclosing(self.width * len(self.text))
 
-    def _record(self, out: DrawList) -> None:
+    def _record(self, out: Stamps) -> None:
         glyph = copy.copy(self)
         glyph.current_frame = 0
         glyph._checked_cell()
         origin_x, origin_y = self._origin
-        recorded = len(out.stamps)
+        recorded = len(out.rows)
         try:
             for index, glyph.current_frame in self._frames():
                 glyph.left = self.left + index * self.width
                 glyph._origin = origin_x - index * self.width, origin_y
                 Sprite._record(glyph, out)
         except Exception:
-            del out.stamps[recorded:]  # An override failed part of the way along.
+            del out.rows[recorded:]  # An override failed part of the way along.
             raise
 
     def _frames(self) -> Iterator[tuple[int, int]]:

@@ -1,80 +1,134 @@
-"""A stamp: one quad as a single-sprite call records it, for numpy to expand with all the rest.
+"""Stamps: what single-sprite calls record, at the least cost that Python allows.
 
-Packing bytes is the cheapest thing that Python can do for each sprite. A stamp ends with its
-style, the fields that seldom change, so that a caller can pack that part once.
+A stamp is one row of a bulk call's columns, packed as bytes: a position, a template's number and
+a style. A template is an unposed quad. It is checked and packed when it is first used in a frame,
+and found by a key after that, so the sprites that share it pay for one dictionary look-up.
 """
 
 import struct
+from collections.abc import Hashable
+from typing import TypeAlias
 
 import numpy as np
 
 from glsprites import values
+from glsprites.assets.frame import Frame
 from glsprites.assets.texture import Picture
 from glsprites.recording import columns
-from glsprites.recording.quads import Templates, features, pose, pretransformed, unposed
+from glsprites.recording.quads import QUAD, WHITE, Templates, pretransformed
 from glsprites.recording.runs import Run, look_features
-from glsprites.values import LARGEST, Array, Color, Numbers
+from glsprites.values import Array, Color, Numbers, Point
 
-_FIELDS = (
-    *("x", "y", "width", "height", "source_left", "source_top", "source_width", "source_height"),
-    *("anchor_x", "anchor_y", "shadow_depth", "slot"),
-    *("scale_x", "scale_y", "rotation", "order", "tint", "mesh"),
+Box: TypeAlias = tuple[float, float, float, float]
+
+_STAMP = np.dtype(
+    [
+        ("position", "f8", 2),
+        ("template", "i8"),
+        ("order", "f8"),  # The style starts here.
+        ("scale", "f4", 2),
+        ("rotation", "f4"),
+        ("tint", "u4"),
+    ]
 )
-_STYLE = struct.Struct("6d")
+_STYLE = struct.Struct("d3fI")
+_pack_quad = struct.Struct("<12fI12x").pack  # A `QUAD`.
 
-pack_stamp = struct.Struct(f"12d{_STYLE.size}s").pack
-"""Packs the first twelve of `_FIELDS` and a style. `slot` numbers the stamp's picture."""
+pack_stamp = struct.Struct(f"2dq{_STYLE.size}s").pack
+"""Packs x, y, a template's number and a style. The position must be finite."""
 
 
 def pack_style(
-    tint: Color | None = None,
-    scale: float | Numbers = 1,
-    rotation: float = 0,
-    order: float = 0,
-    mesh: int = 0,
+    tint: Color | None = None, scale: float | Numbers = 1, rotation: float = 0, order: float = 0
 ) -> bytes:
-    """Check and pack the end of a stamp."""
-    rotation, order = values.number("rotation", rotation), values.number("order", order)
-    return _STYLE.pack(*columns.scale(scale), rotation, order, columns.tint(tint), mesh)
+    """Check and pack the end of a stamp, which a caller may keep and use again."""
+    order, rotation = values.number("order", order), values.number("rotation", rotation)
+    return _STYLE.pack(order, *columns.scale(scale), rotation, columns.tint(tint))
 
 
 PLAIN = pack_style()
 
 
-def expand(stamps: list[bytes], pictures: tuple[Picture, ...]) -> Run:
-    """Turn stamps into finished quads. Raises `ValueError` if a field is not finite."""
-    rows = np.frombuffer(b"".join(stamps)).reshape(len(stamps), len(_FIELDS))
-    if not -LARGEST < rows.min() <= rows.max() < LARGEST:
-        row, field = np.argwhere(~(abs(rows) < LARGEST))[0]
-        values.number(f"the {_FIELDS[field]} of a sprite in this frame", rows[row, field])
-    fields = rows.T.copy()  # Contiguous fields make every pass below several times quicker.
-    position, size, source, anchor = fields[0:2], fields[2:4], fields[4:8], fields[8:10]
-    shadow_depth, slot, scale = fields[10], fields[11].astype(np.intp), fields[12:14]
-    rotation, order, tint, mesh = fields[14:]
+class Stamps:
+    """One frame's stamps. Callers look a key up in `templates`, and append to `rows`."""
 
-    one_to_one = (size == source[2:]).all() and (source == np.floor(source)).all()
-    picture_size = np.array([picture._size for picture in pictures]).T.take(slot, axis=1)
-    wrapped = source.min() < 0 or (source[:2] + source[2:] > picture_size).any()
-    if wrapped:
-        _fold(source, size, anchor, picture_size)
-    look = look_features(scale, rotation, tint, shadow_depth)
+    def __init__(self) -> None:
+        self.rows: list[bytes] = []
+        self.templates: dict[Hashable, int] = {}
+        self.meshes: list[Array] = []
+        self._quads: list[bytes] = []
+        self._pictures: dict[Picture, int] = {}
+        self._picture_indexes: list[int] = []
+        self._features: set[str] = set()
+        self._keyed_by_id: list[object] = []  # Kept alive, so that no other takes their id.
 
-    quads = unposed(source.T, size.T, anchor.T)
-    pose(
-        quads,
-        pretransformed(position.T),
-        scale.T.astype(np.float32) if "MAPPED" in look else None,
-        rotation.astype(np.float32) if "TURNED" in look else None,
-    )
-    quads["tint"], quads["shadow_depth"], quads["lookup"] = tint, shadow_depth, mesh
-    needed = look | features(mapped=not one_to_one, wrapped=wrapped, meshes=mesh.any())
-    return Run(Templates(quads, slot, pictures), np.arange(len(quads)), needed, order=order)
+    def add_template(
+        self,
+        picture: Picture,
+        size: Point,
+        source: Box,
+        anchor: Point = (0, 0),
+        shadow_depth: float = 0,
+        mesh: Array | None = None,
+    ) -> int:
+        """Return the number of a new template. All but the shadow's depth must be checked."""
+        if not isinstance(picture, Picture):
+            raise TypeError(f"texture must be a Texture or a RenderTarget, not {picture!r}")
+        if values.number("shadow_depth", shadow_depth) > 0:
+            self._features.add("SHADOWS")
+        (width, height), (x, y), (left, top, across, down) = size, anchor, source
+        if width != across or height != down or left % 1 or top % 1 or across % 1 or down % 1:
+            self._features.add("MAPPED")
+        limit_x, limit_y = picture._size
+        if not (0 <= left <= left + across <= limit_x and 0 <= top <= top + down <= limit_y):
+            self._features.add("WRAPPED")
+            left, across, x, width = _folded(left, across, x, width, limit_x)
+            top, down, y, height = _folded(top, down, y, height, limit_y)
+        lookup = 0
+        if mesh is not None:
+            self._features.add("MESHES")
+            self.meshes.append(mesh)
+            lookup = len(self.meshes)
+        self._quads.append(
+            _pack_quad(
+                -x, -y, shadow_depth, lookup, width, 0, 0, height, left, top, across, down, WHITE
+            )
+        )
+        self._picture_indexes.append(self._pictures.setdefault(picture, len(self._pictures)))
+        return len(self._quads) - 1
+
+    def add_frame(self, frame: Frame | Picture, shadow_depth: float) -> int:
+        """Return the number of a new template, which is keyed by `(id(frame), shadow_depth)`."""
+        if isinstance(frame, Frame):
+            picture, rect, anchor = frame.texture, frame.rect, frame.anchor
+        elif isinstance(frame, Picture):
+            picture, rect, anchor = frame, (0, 0, *frame._size), (0, 0)
+        else:
+            raise TypeError(f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}")
+        number = self.add_template(picture, rect[2:], rect, anchor, shadow_depth)
+        self.templates[id(frame), shadow_depth] = number
+        self._keyed_by_id.append(frame)
+        return number
+
+    def run(self) -> Run:
+        """Return all the stamps as one run."""
+        rows = np.frombuffer(b"".join(self.rows), _STAMP)
+        quads = np.frombuffer(b"".join(self._quads), QUAD)
+        look = look_features(rows["scale"], rows["rotation"], rows["tint"], None)
+        return Run(
+            Templates(quads, np.array(self._picture_indexes, np.intp), tuple(self._pictures)),
+            rows["template"],
+            look | self._features,
+            pretransformed(rows["position"]),
+            scale=rows["scale"] if "MAPPED" in look else None,
+            rotation=rows["rotation"] if "TURNED" in look else None,
+            tint=rows["tint"] if "TINTED" in look else None,
+            order=rows["order"],
+        )
 
 
-def _fold(source: Array, size: Array, anchor: Array, picture_size: Array) -> None:
-    """Start each source inside its picture, and make a reversed source a mirrored quad."""
-    reversed_ = source[2:] < 0
-    source[:2] = (source[:2] + source[2:] * reversed_) % picture_size
-    source[2:] = abs(source[2:])
-    anchor -= size * reversed_
-    size[reversed_] *= -1
+def _folded(start: float, length: float, anchor: float, size: float, limit: int) -> Box:
+    """Start a source inside its picture, on one axis, and turn a reversed one into a mirror."""
+    if length < 0:
+        start, length, anchor, size = start + length, -length, anchor - size, -size
+    return start % limit, length, anchor, size

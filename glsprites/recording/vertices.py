@@ -3,9 +3,8 @@
 import numpy as np
 
 from glsprites.assets.texture import Picture
-from glsprites.recording.drawlist import DrawList
 from glsprites.recording.quads import HALF_PIXEL
-from glsprites.recording.stamps import pack_stamp, pack_style
+from glsprites.recording.stamps import Stamps, pack_stamp, pack_style
 from glsprites.values import LARGEST, Array
 
 VERTEX_DTYPE = np.dtype(
@@ -27,10 +26,9 @@ def check_vertex_array(name: str, array: object) -> Array:
 
 
 def record_vertices(
-    out: DrawList, vertices: Array, picture: Picture, shadow_depth: float, order: float
+    out: Stamps, vertices: Array, picture: Picture, shadow_depth: float, order: float
 ) -> None:
     """Record four vertices: as an ordinary quad if they make one, and otherwise as a mesh."""
-    slot = out.slots[picture]
     fields = np.stack([vertices[name] for name in ("x", "y", "tu", "tv", "rhw")], axis=1)
     if not (abs(fields) < LARGEST).all() or (vertices["rhw"] <= 0).any():
         raise ValueError(f"vertices must be finite, with rhw above zero, not {vertices}")
@@ -40,18 +38,16 @@ def record_vertices(
 
     is_even = (colors == colors[0]).all() and (vertices["rhw"] == vertices["rhw"][0]).all()
     if is_even and _is_upright(points) and _is_upright(texels):
-        size, source = points[3] - points[0], (*texels[0], *(texels[3] - texels[0]))
-        style = pack_style(colors[0], order=order)
-    else:
-        # Whole texels round the mesh, at least one each way, serve as its source rectangle.
+        first, last, size = texels[0], texels[3], points[3] - points[0]
+        tint, mesh = colors[0], None
+    else:  # The whole texels round a mesh, at least one each way, are its source rectangle.
         first = np.floor(texels.min(axis=0))
-        size = np.maximum(np.ceil(texels.max(axis=0)) - first, 1)
-        source = (*first, *size)
+        last = np.maximum(np.ceil(texels.max(axis=0)), first + 1)
         rows = np.hstack([points - points[0], texels - first]), colors / 255, vertices["rhw"]
-        out.meshes.append(np.vstack(rows).astype(np.float32))  # As quad.glsl reads them.
-        style = pack_style(order=order, mesh=len(out.meshes))
-    position = points[0] + HALF_PIXEL
-    out.stamps.append(pack_stamp(*position, *size, *source, 0, 0, shadow_depth, slot, style))
+        size, tint, mesh = last - first, None, np.vstack(rows)  # As quad.glsl reads them.
+    source = (*first, *(last - first))
+    template = out.add_template(picture, tuple(size), source, shadow_depth=shadow_depth, mesh=mesh)
+    out.rows.append(pack_stamp(*points[0] + HALF_PIXEL, template, pack_style(tint, order=order)))
 
 
 def _is_upright(corners: Array) -> bool:
