@@ -3,7 +3,9 @@
     python benchmarks/soak.py
 
 Draws 100,000 frames while textures, targets and layers come and go, then opens and closes 500
-devices. It exits with 1 if anything grew between the first report and the last.
+devices. It exits with 1 if anything grew between the first report and the last. moderngl 5.13
+never frees the addresses and extension names that it looks up for a context, so as many bare
+contexts are opened too, and devices may grow by as much as those do.
 """
 
 import argparse
@@ -13,14 +15,16 @@ import resource
 import sys
 import time
 from collections import deque
+from functools import partial
 from pathlib import Path
 
+import moderngl
 import numpy as np
 
 import glsprites as gs
 
 REPORTS = 5
-ALLOWED_MEGABYTES = 16  # What malloc may keep back. A leak of 200 bytes a frame is more.
+ALLOWED_MEGABYTES = 5  # What malloc may keep back. A leak of 70 bytes a frame is more.
 KINDS = "Texture", "Buffer", "Framebuffer", "VertexArray", "Program"
 
 
@@ -69,8 +73,17 @@ def open_devices(font, random, numbers):
             device.read()
 
 
+def open_bare_contexts(numbers):
+    library = "libEGL.so.1"
+    for _ in numbers:
+        ctx = moderngl.create_context(standalone=True, backend="egl", libgl=library, libegl=library)
+        with ctx:  # Leaving makes nothing current.
+            pass
+        ctx.release()
+
+
 def soak(what, count, work, measure):
-    """Do the work in equal parts, reporting after each. Return whether all stayed flat."""
+    """Do the work in equal parts, reporting after each. Return how each figure grew."""
     start, reports = time.perf_counter(), []
     for part in range(REPORTS):
         numbers = range(count * part // REPORTS, count * (part + 1) // REPORTS)
@@ -78,8 +91,7 @@ def soak(what, count, work, measure):
         reports.append(measure())
         figures = ", ".join(f"{value} {name}" for name, value in reports[-1].items())
         print(f"{numbers.stop:>7,} {what}, {time.perf_counter() - start:4.0f} s: {figures}")
-    first, last = reports[0], reports[-1]
-    return all(last[name] <= first[name] + ALLOWED_MEGABYTES * (name == "MB") for name in first)
+    return {name: reports[-1][name] - first for name, first in reports[0].items()}
 
 
 def main():
@@ -90,16 +102,20 @@ def main():
     font, random = gs.Font.default(12), np.random.default_rng(0)
     with gs.Device.headless((64, 64)) as device:
         print(device.renderer)
-        works = {
-            "frames": lambda numbers: draw_frames(device, font, random, numbers),
-            "devices": lambda numbers: open_devices(font, random, numbers),
-        }
-        results = [
-            soak(what, vars(options)[what], work, lambda: measure(device, options.frames + 1000))
-            for what, work in works.items()
-        ]
-    print("flat" if all(results) else "GREW")
-    return 0 if all(results) else 1
+        run = partial(soak, measure=partial(measure, device, options.frames + 1000))
+        frames = run("frames", options.frames, partial(draw_frames, device, font, random))
+        devices = run("devices", options.devices, partial(open_devices, font, random))
+        bare = run("bare contexts", options.devices, open_bare_contexts)
+    print(
+        f"MB gained: frames {frames['MB']:.1f}, devices {devices['MB']:.1f}, bare {bare['MB']:.1f}"
+    )
+    devices["MB"] -= bare["MB"]
+    is_flat = all(
+        gain <= (ALLOWED_MEGABYTES if name == "MB" else 0)
+        for name, gain in [*frames.items(), *devices.items()]
+    )
+    print("flat, but for what moderngl keeps" if is_flat else "GREW")
+    return 0 if is_flat else 1
 
 
 if __name__ == "__main__":

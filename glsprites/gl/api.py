@@ -17,7 +17,7 @@ from glsprites.errors import DeviceError
 SLOW_CALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 QUICK_CALL: Any = ctypes.PYFUNCTYPE if sys.maxsize > 2**32 else SLOW_CALL
 _SLOW = {"DrawArraysInstanced", "Finish", "ReadPixels"}
-_QUERIES = {"GetFloatv", "GetIntegerv", "IsEnabled"}
+_QUERIES = {"GetFloatv", "GetIntegerv"}
 
 _TYPES: dict[str, Any] = {
     "v": None,
@@ -68,7 +68,6 @@ _SIGNATURES = {
     "GetShaderSource": "viipp",
     "GetString": "si",
     "GetStringi": "sii",
-    "IsEnabled": "bi",
     "IsProgram": "bi",
     "IsShader": "bi",
     "IsVertexArray": "bi",
@@ -107,7 +106,6 @@ class GL:
     def __init__(self, address_of: Callable[[str], int]) -> None:
         self.load_opengl_function = address_of
         self._integers = (ctypes.c_int * 4)()
-        self._floats = (ctypes.c_float * 4)()
 
     def __getattr__(self, name: str) -> Any:
         if name not in _SIGNATURES:
@@ -116,7 +114,7 @@ class GL:
         prototype = call(*(_TYPES[letter] for letter in signature))
         vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}"))
         if name in _QUERIES:
-            function.argtypes = None  # An int and an array need no converting, which is slow.
+            function.argtypes = None  # An int and a reference need no converting, which is slow.
         return function
 
     def integer(self, name: int) -> int:
@@ -129,16 +127,6 @@ class GL:
         """Return up to four integers of state."""
         self.GetIntegerv(name, self._integers)
         return self._integers[:count]
-
-    def integer_of(self, index: int, name: int) -> int:
-        """Return one integer of a draw buffer's state."""
-        self.GetIntegeri_v(name, index, self._integers)
-        return int(self._integers[0])
-
-    def number(self, name: int) -> float:
-        """Return one float of state."""
-        self.GetFloatv(name, self._floats)
-        return float(self._floats[0])
 
     def string(self, name: int) -> str:
         """Return one of the driver's descriptions of itself."""

@@ -70,7 +70,7 @@ class Context:
             )
         self._binding = binding
         self._thread = threading.current_thread()
-        self._owned, self._switchable, self._guarded = own is not None, switchable, guarded
+        self._owned, self._switchable = own is not None, switchable
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
@@ -83,9 +83,10 @@ class Context:
 
         if not self._owned:
             gl.blend_first_buffer_only()
-        self._destination = guard.destination_settings(gl)
-        self._drawing = guard.drawing_settings(gl)
-        saved = guard.prepare(self._destination + self._drawing + guard.attaching_settings(gl))
+        destination, drawing = guard.destination_settings(gl), guard.drawing_settings(gl)
+        self._guard = guard.Guard(destination + drawing if guarded else destination)
+        self._unguarded = guard.Guard([] if guarded else drawing)
+        saved = guard.Guard(destination + drawing + guard.attaching_settings(gl)).prepare()
         try:
             self.moderngl = own or _wrap(gl)
             self.moderngl.default_texture_unit = guard.PAGES_UNIT
@@ -129,11 +130,8 @@ class Context:
             native.switch(self._binding)
         saved = []
         if not self._owned:
-            saved = guard.prepare(self._destination)
-            if self._guarded:
-                saved += guard.prepare(self._drawing)
-            else:
-                guard.impose(self._drawing)
+            saved = self._guard.prepare()
+            self._unguarded.impose()
         self._entered.append((previous, saved))
 
     def __exit__(self, *exception: object) -> None:

@@ -1,7 +1,8 @@
 """Sets every piece of GL state that drawing depends on, and puts a host's state back."""
 
 import ctypes
-from collections.abc import Callable
+import struct
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -55,40 +56,59 @@ _RENDERBUFFER, _RENDERBUFFER_BINDING = 0x8D41, 0x8CA7
 _PRIMITIVE_RESTART, _PRIMITIVE_RESTART_INDEX, _CUBE_MAP_SEAMLESS = 0x8F9D, 0x8F9E, 0x884F
 _PROFILE_MASK, _CORE_PROFILE = 0x9126, 1
 
+Query: TypeAlias = tuple[Callable[[Any], object], int]
+"""A call that stores some 32-bit words at a pointer, and how many."""
+
+Saved: TypeAlias = list[tuple[Callable[..., object], list[int]]]
+
 
 class Setting(NamedTuple):
     """One piece of state. `wanted` is None for one that drawing sets as it goes."""
 
-    read: Callable[[], Any]
-    write: Callable[[Any], object]
-    wanted: Any = None
+    queries: list[Query]
+    write: Callable[..., object]
+    wanted: list[int] | None = None
 
 
-Saved: TypeAlias = list[tuple[Callable[[Any], object], Any]]
+class Guard:
+    """Some settings, all read into one array by calls bound beforehand, since each frame pays."""
 
+    def __init__(self, settings: list[Setting]) -> None:
+        total = sum(count for setting in settings for _, count in setting.queries)
+        self._found = (ctypes.c_int * total)()
+        self._reads: list[Callable[[], object]] = []
+        self._parts: list[tuple[slice, Callable[..., object], list[int] | None]] = []
+        stop = 0
+        for queries, write, wanted in settings:
+            start = stop
+            for query, count in queries:
+                self._reads.append(partial(query, ctypes.byref(self._found, 4 * stop)))
+                stop += count
+            self._parts.append((slice(start, stop), write, wanted))
 
-def prepare(settings: list[Setting]) -> Saved:
-    """Give the settings their wanted values, and return what `restore` needs to undo that."""
-    saved = []
-    for read, write, wanted in settings:
-        if (value := read()) != wanted:
-            saved.append((write, value))
+    def prepare(self) -> Saved:
+        """Give the settings their wanted values, and return what `restore` needs to undo that."""
+        for read in self._reads:
+            read()
+        found, saved = self._found[:], []
+        for part, write, wanted in self._parts:
+            if (value := found[part]) != wanted:
+                saved.append((write, value))
+                if wanted is not None:
+                    write(*wanted)
+        return saved
+
+    def impose(self) -> None:
+        """Give the settings their wanted values, without asking what they were."""
+        for _, write, wanted in self._parts:
             if wanted is not None:
-                write(wanted)
-    return saved
-
-
-def impose(settings: list[Setting]) -> None:
-    """Give the settings their wanted values, without asking what they were."""
-    for _, write, wanted in settings:
-        if wanted is not None:
-            write(wanted)
+                write(*wanted)
 
 
 def restore(saved: Saved) -> None:
     """Put back what `prepare` found."""
     for write, value in reversed(saved):
-        write(value)
+        write(*value)
 
 
 def destination_settings(gl: GL) -> list[Setting]:
@@ -102,31 +122,30 @@ def destination_settings(gl: GL) -> list[Setting]:
     return [
         # Drawing would spoil a host's further attachments. They are state of its framebuffer,
         # so they come first, to be put back once that is bound again.
-        _group(gl, tuple(names), set_other_buffers, [0] * len(names)),
+        Setting(_ask(gl, names), set_other_buffers, [0] * len(names)),
         _integer(gl, api.DRAW_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.DRAW_FRAMEBUFFER),
         _integer(gl, api.READ_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.READ_FRAMEBUFFER),
-        Setting(partial(gl.integers, api.VIEWPORT, 4), lambda box: gl.Viewport(*box)),
+        Setting(_ask(gl, [api.VIEWPORT], 4), gl.Viewport),
     ]
 
 
 def drawing_settings(gl: GL) -> list[Setting]:
     """Return all else that uploading, drawing and reading depend on or change."""
-    settings = [_capability(gl, name, False) for name in _SWITCHED_OFF.values()]
-    if not gl.integer(_PROFILE_MASK) & _CORE_PROFILE:
-        settings += [_capability(gl, n, False) for n in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
-        for name, level in _PIXEL_TRANSFER_IN_COMPATIBILITY.values():
-            write = partial(gl.PixelTransferf, name)
-            settings.append(Setting(partial(gl.number, name), write, level))
+    is_core = bool(gl.integer(_PROFILE_MASK) & _CORE_PROFILE)
+    settings = [_capability(gl, name, 0) for name in _SWITCHED_OFF.values()]
+    if not is_core:
+        settings += [_capability(gl, name, 0) for name in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
+        settings += [_transfer(gl, *each) for each in _PIXEL_TRANSFER_IN_COMPATIBILITY.values()]
     for name, wanted in _PIXEL_STORE.values():
         settings.append(_integer(gl, name, gl.PixelStorei, name, wanted=wanted))
     for target, binding in _PIXEL_BUFFERS.items():
         settings.append(_integer(gl, binding, gl.BindBuffer, target, wanted=0))
     if b"GL_ARB_clip_control" in gl.extensions:
         wanted_clip = [_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE]
-        settings.append(_group(gl, _CLIP_CONTROL, gl.ClipControl, wanted_clip))
+        settings.append(Setting(_ask(gl, _CLIP_CONTROL), gl.ClipControl, wanted_clip))
     return [
         *settings,
-        *_output_settings(gl),
+        *_output_settings(gl, is_core),
         _integer(gl, _ARRAY_BUFFER_BINDING, gl.BindBuffer, api.ARRAY_BUFFER),
         _integer(gl, _VERTEX_ARRAY_BINDING, gl.BindVertexArray),
         # A program that the host deleted while using it is gone once we have used another.
@@ -138,70 +157,71 @@ def drawing_settings(gl: GL) -> list[Setting]:
 
 def attaching_settings(gl: GL) -> list[Setting]:
     """Return what only moderngl's start-up changes."""
-
-    def blend_factors(index: int) -> Setting:
-        return Setting(
-            lambda: [gl.integer_of(index, name) for name in _BLEND_FACTORS],
-            lambda factors: gl.BlendFuncSeparateiARB(index, *factors),
-        )
-
-    blends_apart = b"GL_ARB_draw_buffers_blend" in gl.extensions
-    return [
-        *map(blend_factors, _OTHER_DRAW_BUFFERS if blends_apart else ()),
+    settings = [
         _capability(gl, _PRIMITIVE_RESTART, None),
         _capability(gl, _CUBE_MAP_SEAMLESS, None),
         _integer(gl, _PRIMITIVE_RESTART_INDEX, gl.PrimitiveRestartIndex),
         _integer(gl, _RENDERBUFFER_BINDING, gl.BindRenderbuffer, _RENDERBUFFER),
     ]
+    if b"GL_ARB_draw_buffers_blend" in gl.extensions:
+        for index in _OTHER_DRAW_BUFFERS:
+            queries: list[Query] = [
+                (partial(gl.GetIntegeri_v, name, index), 1) for name in _BLEND_FACTORS
+            ]
+            settings.append(Setting(queries, partial(gl.BlendFuncSeparateiARB, index)))
+    return settings
 
 
-def _output_settings(gl: GL) -> list[Setting]:
+def _output_settings(gl: GL, is_core: bool) -> list[Setting]:
     def set_blending(on: int) -> None:
         (gl.Enablei if on else gl.Disablei)(_BLEND, 0)  # Other draw buffers keep their own.
 
-    def set_polygon_mode(modes: list[int]) -> None:
-        gl.PolygonMode(_FRONT_AND_BACK, modes[0])
-        if modes[1] != modes[0]:
-            gl.PolygonMode(_BACK, modes[1])
-
-    def polygon_mode() -> list[int]:
-        front, back = gl.integers(_POLYGON_MODE, 2)
-        return [front, back if 0 <= _FILL - back <= 2 else front]  # Core may give only one.
+    def set_polygon_mode(front: int, back: int) -> None:
+        gl.PolygonMode(_FRONT_AND_BACK, front)
+        if back != front and not is_core:  # A core profile may report only the first.
+            gl.PolygonMode(_BACK, back)
 
     return [
-        Setting(partial(gl.IsEnabled, _BLEND), set_blending, True),
-        _group(gl, _BLEND_FACTORS, gl.BlendFuncSeparate, None),
-        _group(gl, _BLEND_EQUATIONS, gl.BlendEquationSeparate, [_FUNC_ADD] * 2),
-        _capability(gl, _SCISSOR_TEST, True),
-        Setting(partial(gl.integers, _SCISSOR_BOX, 4), lambda box: gl.Scissor(*box)),
-        Setting(partial(gl.integers, _COLOR_WRITEMASK, 4), lambda m: gl.ColorMaski(0, *m), [1] * 4),
-        Setting(polygon_mode, set_polygon_mode, [_FILL] * 2),
+        Setting(_ask(gl, [_BLEND]), set_blending, [1]),
+        Setting(_ask(gl, _BLEND_FACTORS), gl.BlendFuncSeparate),
+        Setting(_ask(gl, _BLEND_EQUATIONS), gl.BlendEquationSeparate, [_FUNC_ADD] * 2),
+        _capability(gl, _SCISSOR_TEST, 1),
+        Setting(_ask(gl, [_SCISSOR_BOX], 4), gl.Scissor),
+        Setting(_ask(gl, [_COLOR_WRITEMASK], 4), partial(gl.ColorMaski, 0), [1] * 4),
+        Setting(_ask(gl, [_POLYGON_MODE], 2), set_polygon_mode, [_FILL] * 2),
     ]
 
 
 def _unit_settings(gl: GL, unit: int) -> list[Setting]:
-    def texture() -> int:
-        gl.ActiveTexture(api.TEXTURE0 + unit)  # The sampler is read next, from the same unit.
-        return gl.integer(_TEXTURE_BINDING_2D_ARRAY)
-
     def set_texture(name: int) -> None:
         gl.ActiveTexture(api.TEXTURE0 + unit)
         gl.BindTexture(api.TEXTURE_2D_ARRAY, name)
 
-    sampler = _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=0)
-    return [Setting(texture, set_texture), sampler]
+    choose_unit: Query = (lambda _: gl.ActiveTexture(api.TEXTURE0 + unit), 0)
+    return [
+        Setting([choose_unit, *_ask(gl, [_TEXTURE_BINDING_2D_ARRAY])], set_texture),
+        _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=0),
+    ]
 
 
-def _capability(gl: GL, name: int, wanted: bool | None) -> Setting:
+def _transfer(gl: GL, name: int, wanted: float) -> Setting:
+    """Return the setting of a float, which is carried as its bits."""
+
+    def write(bits: int) -> None:
+        gl.PixelTransferf(name, *struct.unpack("f", struct.pack("i", bits)))
+
+    wanted_bits = list(struct.unpack("i", struct.pack("f", wanted)))
+    return Setting([(partial(gl.GetFloatv, name), 1)], write, wanted_bits)
+
+
+def _capability(gl: GL, name: int, wanted: int | None) -> Setting:
     enable, disable = gl.Enable, gl.Disable
-    return Setting(
-        partial(gl.IsEnabled, name), lambda on: (enable if on else disable)(name), wanted
-    )
+    return _integer(gl, name, lambda on: (enable if on else disable)(name), wanted=wanted)
 
 
 def _integer(gl: GL, name: int, write: Any, *first: int, wanted: int | None = None) -> Setting:
-    return Setting(partial(gl.integer, name), partial(write, *first), wanted)
+    return Setting(_ask(gl, [name]), partial(write, *first), None if wanted is None else [wanted])
 
 
-def _group(gl: GL, names: tuple[int, ...], write: Any, wanted: list[int] | None) -> Setting:
-    return Setting(lambda: list(map(gl.integer, names)), lambda each: write(*each), wanted)
+def _ask(gl: GL, names: Iterable[int], count: int = 1) -> list[Query]:
+    return [(partial(gl.GetIntegerv, name), count) for name in names]

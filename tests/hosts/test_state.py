@@ -154,6 +154,8 @@ def test_random_state_changes_no_pixel_and_comes_back(display, system, profile, 
         scramble_switches(dice, profile)
 
     with hosting.host(system, profile, size=(80, 60)):
+        if profile != "core":
+            GL.glPolygonStipple(np.arange(128, dtype=np.uint8))
         scramble()
         device = unchanged_by(gs.Device.attach)
         for _ in range(4):
