@@ -22,7 +22,7 @@ with open_window("Blend modes") as window:
 
         for mode in MODES:
             x, bob = 42 + 75 * MODES.index(mode), round(10 * math.sin(2 * time))
-            manager.draw_text(font, mode, (x - 37, 10), width=74, align="center", tint=CREAM)
+            manager.draw_text(font, mode, (x, 10), anchor="top", tint=CREAM)
 
             # "replace" writes every texel of the frame as it is, even the transparent ones.
             with manager.state(blend=mode):

@@ -36,8 +36,8 @@ with open_window("Sorting, a camera and a HUD") as window:
         # Anchors are at the feet, so a sprite's y is its place in the painting order.
         manager.draw(ground)
         manager.draw_many(props, places, kinds, order=places[:, 1], shadow_depth=2)
-        gait = characters.animations[f"wanderer_{'walk' if across or down else 'idle'}_side"]
-        manager.blit(characters[gait.index_at(time)], hero, scale=(mirror, 1), order=hero[1])
+        gait = "wanderer_walk_side" if across or down else "wanderer_idle_side"
+        manager.blit(characters.frame_at(gait, time), hero, scale=(mirror, 1), order=hero[1])
         manager.finish_draw(clear=INK, camera=camera, sort=True)
 
         # The HUD is a second pass, with no camera and no clear.

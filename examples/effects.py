@@ -37,5 +37,5 @@ with open_window("An effect") as window:
             with manager.state(effect=burn):
                 manager.blit(tree, (x, 142), scale=2)
             label = f"amount = {amount:.2f}"
-            manager.draw_text(font, label, (x - 48, 170), width=96, align="center", tint=CREAM)
+            manager.draw_text(font, label, (x, 170), anchor="top", tint=CREAM)
         manager.finish_draw(clear=DUSK)

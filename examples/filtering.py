@@ -8,8 +8,7 @@ import glsprites as gs
 
 # The filter belongs to the texture, so the sheet is loaded once for each.
 hard = gs.Sheet.load(ART / "characters.png", anchor="center")
-soft = gs.Sheet.load(ART / "characters.png", anchor="center")
-soft[0].texture.filter = "linear"  # Or gs.Texture(path, filter="linear").
+soft = gs.Sheet.load(ART / "characters.png", anchor="center", filter="linear")
 font = gs.Font.load(ART / "font.png")
 
 with open_window("Filtering", (576, 324), logical_size=None) as window:
@@ -21,7 +20,7 @@ with open_window("Filtering", (576, 324), logical_size=None) as window:
         scale = height / 36 * (1 + 0.1 * math.sin(time))
         manager.draw_rect((0, height // 2, width, height), CREAM)  # A fringe would show on this.
         for x, sheet in (width // 4, hard), (3 * width // 4, soft):
-            fox = sheet[sheet.animations["fox_walk_side"].index_at(time / 2)]
+            fox = sheet.frame_at("fox_walk_side", time / 2)
             manager.blit(fox, (x, height // 2), scale=scale)
             label = fox.texture.filter
             left = x - font.measure(label)[0] * 3 // 2

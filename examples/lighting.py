@@ -40,7 +40,7 @@ with open_window("Lighting") as window:
         manager.draw(ground)
         for name, place in VILLAGE:
             manager.blit(props[name], place, shadow_depth=2)
-        manager.blit(props[props.animations["campfire"].index_at(time)], (128, 172))
+        manager.blit(props.frame_at("campfire", time), (128, 172))
         with manager.state(blend="multiply"):
             manager.blit(lights, (0, 0))  # A target is drawn as any texture is.
         manager.finish_draw(clear="black")

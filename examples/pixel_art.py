@@ -22,11 +22,11 @@ with open_window("Pixel art", (900, 600), logical_size=(128, 72)) as window:
         manager.draw(ground)
         for name, place in garden.items():
             manager.blit(props[name], place, shadow_depth=2)
-        manager.blit(props[props.animations["campfire"].index_at(time)], (98, 69))
-        farmer = characters[characters.animations["farmer_idle_side"].index_at(time)]
+        manager.blit(props.frame_at("campfire", time), (98, 69))
+        farmer = characters.frame_at("farmer_idle_side", time)
         manager.blit(farmer, (77, 68), shadow_depth=1)
 
         # The mouse is in canvas pixels too.
-        butterfly = items[items.animations["butterfly"].index_at(time)]
+        butterfly = items.frame_at("butterfly", time)
         manager.blit(butterfly, window.mouse, shadow_depth=3)
         manager.finish_draw(clear="black")

@@ -39,5 +39,5 @@ with open_window("Shapes and nine-slices") as window:
         swell = round(9 + 9 * math.sin(2 * time))
         box = 12 + swell, 136 + swell, 150 - 2 * swell, 68 - 2 * swell
         manager.draw_nine_slice(panel, box, tint="#c0e8ff", shadow_depth=3)
-        manager.draw_text(font, "draw_nine_slice", (12, 166), width=150, align="center", tint=INK)
+        manager.draw_text(font, "draw_nine_slice", (87, 166), anchor="top", tint=INK)
         manager.finish_draw(clear=DUSK)

@@ -25,9 +25,7 @@ with open_window("A proportional font") as window:
 
         # The width to wrap and align in is measured before scaling.
         title = "Millbrook Village"
-        manager.draw_text(
-            font, title, (0, 14), width=128, align="center", scale=3, tint=GOLD, shadow_depth=3
-        )
+        manager.draw_text(font, title, (192, 14), anchor="top", scale=3, tint=GOLD, shadow_depth=3)
 
         # Measuring the text lets the panel fit it.
         width, height = font.measure(SPEECH, width=250)

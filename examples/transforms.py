@@ -18,7 +18,7 @@ with open_window("Transforms and tints") as window:
     time = 0.0
     for dt in window.frames():
         time += dt
-        fox = characters[characters.animations["fox_walk_side"].index_at(time)]
+        fox = characters.frame_at("fox_walk_side", time)
         swing = np.sin(3 * time)
 
         # All of these act about the frame's anchor, which is below the fox's feet.
@@ -28,7 +28,7 @@ with open_window("Transforms and tints") as window:
         manager.blit(fox, (267, 76), scale=2, rotation=-25 * swing)
         manager.blit(fox, (342, 76), scale=2, tint=(255, 130, 255, 150))
         for index, label in enumerate(["scale", "mirror", "stretch", "rotate", "tint"]):
-            manager.draw_text(font, label, (5 + 75 * index, 88), width=74, align="center")
+            manager.draw_text(font, label, (42 + 75 * index, 88), anchor="top")
 
         wave = np.sin(7 * along - 2 * time)
         manager.draw_many(
@@ -41,5 +41,5 @@ with open_window("Transforms and tints") as window:
             shadow_depth=3,
         )
         caption = "One draw_many call"
-        manager.draw_text(font, caption, (0, 196), width=384, align="center", tint=CREAM)
+        manager.draw_text(font, caption, (192, 196), anchor="top", tint=CREAM)
         manager.finish_draw(clear=DUSK)

@@ -113,3 +113,19 @@ def test_blank_text_draws_nothing(manager):
     manager.draw_text(gs.Font.default(14), "", (0, 0))
     manager.draw_text(gs.Font.default(14), " \t\n ", (0, 0), shadow_depth=1)
     assert manager.finish_draw().quads == 0
+
+
+def test_an_anchor_puts_a_point_of_the_block_on_the_position(manager):
+    font, text = gs.Font.default(10), "ab\nc"
+    width, height = font.measure(text)
+    pictures = []
+    for options in [
+        {"position": (60 - 2 * width, 46 - 2 * height)},
+        {"position": (60, 46), "anchor": "bottomright"},
+        {"position": (60, 46), "anchor": (width, height)},
+        {"position": (80, 46), "anchor": "bottomright", "width": width + 10},
+    ]:
+        manager.draw_text(font, text, scale=2, **options)
+        manager.finish_draw(clear=(0, 0, 0, 0))
+        pictures.append(manager.device.read())
+    assert pictures[0].any() and all((each == pictures[0]).all() for each in pictures)

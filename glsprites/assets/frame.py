@@ -89,11 +89,16 @@ class Frame:
         `"topleft"`.
         """
         left, top, width, height = self.untrimmed
-        if isinstance(anchor, str):
-            across, down = ANCHOR_WORDS[values.choice("anchor", anchor, ANCHOR_WORDS)]
-            anchor = (across * width, down * height)
-        x, y = values.point("anchor", anchor)
+        x, y = anchor_point(anchor, (width, height))
         return replace(self, anchor=(left + x, top + y))
+
+
+def anchor_point(anchor: Anchor, size: Point) -> Point:
+    """Return a point as it is, or a word's place in a rectangle of `size`."""
+    if isinstance(anchor, str):
+        across, down = ANCHOR_WORDS[values.choice("anchor", anchor, ANCHOR_WORDS)]
+        return across * size[0], down * size[1]
+    return values.point("anchor", anchor)
 
 
 def texels(picture: Picture) -> Pixels:

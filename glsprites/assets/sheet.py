@@ -1,5 +1,6 @@
 """A sheet: the one model of frames and animations that every file format is read into."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from glsprites import values
 from glsprites.assets.animation import Animation
 from glsprites.assets.frame import Anchor, Frame
 from glsprites.assets.images import ImageSource
-from glsprites.assets.texture import Picture, as_picture
+from glsprites.assets.texture import Filter, Picture, as_picture
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.sheets import PageImages, read_sheet
 from glsprites.formats.template_unpacked import is_unpacked, read_unpacked
@@ -61,13 +62,14 @@ class Sheet(Sequence[Frame]):
         format: str | None = None,
         anchor: Anchor | None = None,
         image: PageImages | None = None,
+        filter: Filter | None = None,
     ) -> "Sheet":
         """Read an extended template, an atlas description, an animated image or a folder.
 
         `format` names the format where the file does not show it. `anchor` replaces every
         frame's anchor; see `Frame.with_anchor`. `image` stands in for the picture that an atlas
-        description names; give a sequence for several pages. Raises `AssetError` for a file that
-        cannot be understood.
+        description names; give a sequence for several pages. `filter` is set on all the textures.
+        Raises `AssetError` for a file that cannot be understood.
         """
         if format is None and image is None and is_unpacked(Path(path)):
             contents = read_unpacked(Path(path))
@@ -75,6 +77,9 @@ class Sheet(Sequence[Frame]):
             contents = read_sheet(Path(path), format, image)
         if anchor is not None:
             contents.frames = [frame.with_anchor(anchor) for frame in contents.frames]
+        if filter is not None:
+            for picture in {frame.texture for frame in contents.frames}:
+                picture.filter = filter
         return cls._from_contents(contents)
 
     @classmethod
@@ -115,6 +120,13 @@ class Sheet(Sequence[Frame]):
             raise TypeError("images must be a sequence or a mapping; Sheet.load reads a path")
         named = images.items() if isinstance(images, Mapping) else ((None, i) for i in images)
         return cls(Frame(as_picture(image), name=name).with_anchor(anchor) for name, image in named)
+
+    def frame_at(self, animation: str, time: float, *, loop: bool = True) -> Frame:
+        """Return the frame that the named animation shows at `time`; see `Animation.index_at`."""
+        if animation not in self.animations:
+            known = textwrap.shorten(", ".join(self.animations), 200) or "none"
+            raise KeyError(f"the sheet has no animation named {animation!r}; it has {known}")
+        return self[self.animations[animation].index_at(values.number("time", time), loop=loop)]
 
     def with_anchor(self, anchor: Anchor) -> "Sheet":
         """Return a sheet on the same textures with every anchor moved; see `Frame.with_anchor`."""

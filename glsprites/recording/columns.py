@@ -17,7 +17,7 @@ from glsprites.values import LARGEST, Array, Color, Numbers, Point
 Shape: TypeAlias = tuple[int, ...]
 PerSprite: TypeAlias = float | list[float] | Array
 Positions: TypeAlias = Array | list[Any] | tuple[Any, ...]
-Frames: TypeAlias = int | str | list[int] | Array
+Frames: TypeAlias = int | str | list[int] | list[str] | Array
 Scales: TypeAlias = PerSprite | tuple[float, float] | list[tuple[float, float]]
 Tints: TypeAlias = Color | list[Color] | None
 Mask: TypeAlias = bool | list[bool] | Array
@@ -61,6 +61,8 @@ def frames(value: Frames, shape: Shape, sheet: Sheet) -> Array:
     """Return an index into `sheet` for each sprite."""
     if isinstance(value, str):
         value = sheet.index(value)
+    elif isinstance(value, list) and value and isinstance(value[0], str):
+        value = list(map(sheet.index, value))
     if _is_array(value):
         indexes = _per_sprite("frames", _array("frames", value, "iu", "integers"), shape)
         extremes = [indexes.min(), indexes.max()] if indexes.size else []

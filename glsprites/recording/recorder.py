@@ -9,7 +9,7 @@ import numpy as np
 
 from glsprites import values
 from glsprites.assets.font import Font
-from glsprites.assets.frame import Frame, checked_border
+from glsprites.assets.frame import Anchor, Frame, anchor_point, checked_border
 from glsprites.assets.sheet import Sheet
 from glsprites.assets.texture import Picture
 from glsprites.recording import columns, shapes
@@ -118,6 +118,7 @@ class Recorder:
         *,
         width: float | None = None,
         align: Literal["left", "center", "right"] = "left",
+        anchor: Anchor | None = None,
         shadow_depth: float = 0,
         tint: Color | None = None,
         scale: float | Numbers = 1,
@@ -127,7 +128,8 @@ class Recorder:
         """Draw text with the block's top left on `position`; the look is that of `blit`.
 
         Lines wrap to `width`, which is measured before scaling. They align within it, or
-        without one within the widest line.
+        without one within the widest line. `anchor` is a point of the block, or a word such as
+        `"center"` or `"bottom"`, to put on `position` instead of the top left.
         """
         if not isinstance(font, Font):
             raise TypeError(f"font must be a Font, not {font!r}")
@@ -136,6 +138,10 @@ class Recorder:
         style = pack_style(tint, scale, rotation, order)
         (scale_x, scale_y), turn = columns.scale(scale), unit(rotation) if rotation else 1
         right, down, start = scale_x * turn, scale_y * turn * 1j, complex(x, y)
+        if anchor is not None:
+            widest, height = font.measure(text, width=width)
+            left, top = anchor_point(anchor, (widest if width is None else width, height))
+            start -= math.ceil(left) * right + math.ceil(top) * down  # Whole, so glyphs stay sharp.
         out = self._list.stamps
         for frame, pen_x, pen_y in font._layout(text, width, align):
             if (template := out.templates.get((id(frame), depth))) is None:

@@ -75,3 +75,18 @@ def test_without_looping_the_ends_hold():
 def test_bad_animations(arguments):
     with pytest.raises(ValueError, match=r"frame|duration"):
         gs.Animation(*arguments)
+
+
+def test_a_sheet_plays_its_animations_by_name():
+    frames = gs.Sheet.grid(solid((0, 0, 0), 3, 1), (1, 1))
+    sheet = gs.Sheet(frames, animations={"walk": gs.Animation([2, 1], 0.5)})
+    assert sheet.frame_at("walk", 1.2) is frames[2]
+    assert sheet.frame_at("walk", 1.2, loop=False) is frames[1]
+    with pytest.raises(KeyError, match=r"'run'.*it has walk"):
+        sheet.frame_at("run", 0)
+
+
+def test_loading_sets_the_filter(tmp_path):
+    gs.Sheet.grid(solid((9, 0, 0), 3, 1), (1, 1)).save_template(tmp_path / "a.png")
+    assert gs.Sheet.load(tmp_path / "a.png")[0].texture.filter == "nearest"
+    assert gs.Sheet.load(tmp_path / "a.png", filter="linear")[0].texture.filter == "linear"

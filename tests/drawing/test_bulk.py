@@ -94,7 +94,8 @@ def test_any_memory_layout_and_a_frame_name_will_do(manager):
     sheet = gs.Sheet.from_images({"a": np.zeros((1, 1, 4), "u1"), "b": np.full((1, 1, 3), 7, "u1")})
     xs_and_ys = np.array([[1, 9, 3, 9], [2, 9, 4, 9]], ">i2")
     manager.draw_many(sheet, xs_and_ys.T[::2], "b")
-    assert np.argwhere(render(manager)[..., 0]).tolist() == [[2, 1], [4, 3]]
+    manager.draw_many(sheet, [(7, 7), (8, 8)], ["a", "b"])
+    assert np.argwhere(render(manager)[..., 0]).tolist() == [[2, 1], [4, 3], [8, 8]]
 
 
 @pytest.mark.parametrize("positions", [[], np.empty((0, 2))])
