@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from glsprites.assets.animation import Animation
-from glsprites.assets.frame import ANCHOR_WORDS, Frame
+from glsprites.assets.frame import ANCHOR_WORDS, Frame, texels
 from glsprites.assets.images import open_image
 from glsprites.assets.texture import Texture
 from glsprites.errors import AssetError
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
+from glsprites.formats.gather import gather
 from glsprites.formats.locate import find_file, find_image
 from glsprites.formats.tiled_contents import MapTile, Placement
 from glsprites.formats.tiled_documents import read_document
@@ -157,11 +158,12 @@ class Tilesets:
         self._budget.spend_frames(len(described))
         frames = {}
         for id, tile in sorted(described.items()):
-            if texture := self.image(tile, path):
+            unkeyed = Entry({**tile.fields, "transparentcolor": None}, tile.where)  # As in Tiled.
+            if texture := self.image(unkeyed, path):
                 whole = {"x": 0, "y": 0, "width": texture.width, "height": texture.height}
                 with tile.checking():
                     frames[id] = Frame(texture, [tile.integer(*field) for field in whole.items()])
-        return frames
+        return _gathered(frames)
 
     def _animation(self, tile: Entry, indexes: dict[int, int]) -> Animation | None:
         if not (steps := list(tile.children("animation"))):
@@ -170,6 +172,17 @@ class Tilesets:
         frames = [_index(indexes, step.integer("tileid"), 0, step) for step in steps]
         durations = [step.integer("duration", minimum=0) / 1000 for step in steps]
         return Animation(frames, durations) if any(durations) else Animation(frames[:1])
+
+
+def _gathered(frames: dict[int, Frame]) -> dict[int, Frame]:
+    """Move frames to a few shared textures, since each texture costs a little in every frame."""
+    pictures = list(dict.fromkeys(frame.texture for frame in frames.values()))
+    places = dict(zip(pictures, gather([texels(picture) for picture in pictures]), strict=True))
+    moved = {}
+    for id, frame in frames.items():
+        (texture, (left, top, _, _)), (x, y, width, height) = places[frame.texture], frame.rect
+        moved[id] = Frame(texture, (left + x, top + y, width, height))
+    return moved
 
 
 def _index(indexes: dict[int, int], gid: int, first: int, user: Entry) -> int:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from glsprites import values
-from glsprites.values import Array, Size
+from glsprites.values import Array, Point, Size
 
 Layout: TypeAlias = Literal["orthogonal", "isometric", "staggered", "hexagonal"]
 Stagger: TypeAlias = Literal["odd rows", "even rows", "odd columns", "even columns"]
@@ -27,6 +27,7 @@ class Grid(ABC):
 
     def __init__(self, size: Size) -> None:
         self.size = size
+        self._sides = np.array(size, np.float64)
 
     @abstractmethod
     def points(self, rows: Array, columns: Array) -> Pair:
@@ -65,7 +66,7 @@ class Orthogonal(Grid):
         return y // self.size[1], x // self.size[0]
 
     def span(self, low: Array, high: Array) -> Pair:
-        return (low / self.size)[:, ::-1], (high / self.size)[:, ::-1]
+        return (low / self._sides)[:, ::-1], (high / self._sides)[:, ::-1]
 
 
 class Isometric(Grid):
@@ -76,18 +77,22 @@ class Isometric(Grid):
 
     def __init__(self, size: Size, rows: int) -> None:
         super().__init__(size)
-        self.left = (rows - 1) * size[0] / 2
+        self._left = (rows - 1) * size[0] / 2
+        self._origin = np.array([self._left, 0])
 
     def points(self, rows: Array, columns: Array) -> Pair:
         step = complex(*self.size) / 2
-        return self.left - rows * step.conjugate(), columns * step
+        return self._left - rows * step.conjugate(), columns * step
 
     def cell(self, x: Array, y: Array) -> Pair:
-        across, down = (x - self.left) / self.size[0] - 0.5, y / self.size[1]
+        across, down = (x - self._left) / self.size[0] - 0.5, y / self.size[1]
         return np.floor(down - across), np.floor(down + across)
 
     def span(self, low: Array, high: Array) -> Pair:
-        (left, top), (right, bottom) = (((xy - (self.left, 0)) / self.size).T for xy in (low, high))
+        (left, top), (right, bottom) = (
+            ((low - self._origin) / self._sides).T,
+            ((high - self._origin) / self._sides).T,
+        )
         return np.array([top - right, top + left]).T, np.array([bottom - left, bottom + right]).T
 
     def ranks(self, rows: Array, columns: Array) -> Pair:
@@ -108,17 +113,19 @@ class Staggered(Grid):
         self._parity = int(stagger.startswith("odd"))
         self._breadth, depth = self.size if self._in_rows else self.size[::-1]
         self._slope = int((depth - side) / 2)
-        self._pitch = self._slope + side
+        # With an odd side, Tiled rounds down the distance between rows, but not between columns.
+        self._pitch = self._slope + side if self._in_rows else (depth + side) / 2
+        self._phase = self._pitch % 1 * (1 - self._parity)
 
     def points(self, rows: Array, columns: Array) -> Pair:
         lines, places = self._swapped(rows, columns)
         along, across = (1 + 0j, 1j) if self._in_rows else (1j, 1 + 0j)
-        starts = lines * self._pitch * across + self._start(lines) * along
+        starts = np.floor(lines * self._pitch + self._phase) * across + self._start(lines) * along
         return self._swapped(starts, places * self._breadth * along)
 
     def cell(self, x: Array, y: Array) -> Pair:
         across, along = self._swapped(y, x)
-        lines, depth = np.divmod(across, self._pitch)
+        lines, depth = np.divmod(across - self._phase, self._pitch)
         from_tip = abs((along - self._start(lines)) % self._breadth * 2 / self._breadth - 1)
         lines = lines - (depth < from_tip * self._slope)
         return self._swapped(lines, (along - self._start(lines)) // self._breadth)
@@ -126,10 +133,16 @@ class Staggered(Grid):
     def span(self, low: Array, high: Array) -> Pair:
         order = 1 if self._in_rows else -1
         pitches, slack = (self._pitch, self._breadth)[::order], (0, 0.5)[::order]
-        return low[:, ::-1] / pitches - slack, high[:, ::-1] / pitches
+        return (low[:, ::-1] - 1) / pitches - slack, (high[:, ::-1] + 1) / pitches
 
     def ranks(self, rows: Array, columns: Array) -> Pair | None:
-        return None if self._in_rows else (2 * rows, columns & 1 == self._parity)
+        return None if self._in_rows else (2 * rows, (columns + self._parity + 1) % 2)
+
+    def rounded_down(self, size: Point, rows: range, columns: range) -> Point:
+        """Return the size of a block's bounds as Tiled has it, short where the side is odd."""
+        lines = rows if self._in_rows else columns
+        extent = len(lines) * int(self._pitch) + self._slope
+        return (size[0], extent) if self._in_rows else (extent, size[1])
 
     def _start(self, lines: Array) -> Array:
         return np.where(lines % 2 == self._parity, self._breadth // 2, 0)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from glsprites.assets.animation import Animation
-from glsprites.assets.frame import ANCHOR_WORDS
+from glsprites.assets.frame import ANCHOR_WORDS, texels
 from glsprites.assets.sheet import Sheet
+from glsprites.assets.texture import Picture, Texture
 from glsprites.formats.tiled_contents import (
     FLIP_DIAGONAL,
     FLIP_X,
@@ -39,6 +40,7 @@ class TileArt:
         )
         self._shown = np.arange(len(self.sheet))
         self._palettes: list[tuple[Palette, Array]] = []
+        self._lightened: dict[Picture, Picture] = {}
         self._clocks = _clocks([tile.animation for tile in contents.tiles])
         self.cells = self._cell_palette(cell_size)
 
@@ -57,9 +59,18 @@ class TileArt:
         flips = np.array([each._flips for each in objects], int)
         middles, across, down = self._posed(tiles, flips, sizes)
         turns = np.array([unit(each.rotation) for each in objects], complex)
-        positions = np.array([complex(*each.position) for each in objects], complex) - origin
+        positions = np.array([complex(*each.position) for each in objects], complex)
         middles = positions + (middles - _scaled(sizes, anchors)) * turns
-        return self._palette(tiles, middles, across * turns, down * turns)
+        return self._palette(tiles, middles - origin, across * turns, down * turns)
+
+    def lightened(self, templates: Templates) -> Templates:
+        """Return quads for a tinted layer. Tiled lays each texel on white before it tints it."""
+        for picture in templates.pictures:
+            if picture not in self._lightened:
+                self._lightened[picture] = _on_white(picture)
+        return replace(
+            templates, pictures=tuple(map(self._lightened.__getitem__, templates.pictures))
+        )
 
     def set_time(self, time: float) -> None:
         """Show in every palette the frames that the animations have reached."""
@@ -124,6 +135,17 @@ def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, 
         (Animation(range(len(times)), times), np.array([*frames]), np.array([*frames.values()]))
         for times, frames in groups.items()
     ]
+
+
+def _on_white(picture: Picture) -> Picture:
+    """Return a picture with the colours that it has on white, and its own alpha."""
+    pixels = texels(picture)
+    is_soft = pixels[..., 3] % 255 > 0
+    if not is_soft.any():
+        return picture
+    pixels, soft = pixels.copy(), pixels[is_soft]
+    pixels[is_soft, :3] = np.rint(255 - (255 - soft[:, :3]) * (soft[:, 3:] / 255))
+    return Texture(pixels, filter=picture.filter)
 
 
 def _scaled(points: Array, factors: Array) -> Array:

@@ -1,18 +1,19 @@
 """What every layer of a map has: a name, and a look that the groups round it add to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from glsprites import values
 from glsprites.formats.tiled_contents import MapObject
-from glsprites.recording import columns
 from glsprites.recording.camera import View
 from glsprites.recording.drawlist import Scenery
 from glsprites.recording.quads import HALF_PIXEL, WHITE, Features, Templates
 from glsprites.recording.runs import Run
 from glsprites.values import RGBA, Array, Color, Numbers, Point
+
+_UNTINTED = 255, 255, 255, 255
 
 
 class Seen(NamedTuple):
@@ -40,9 +41,11 @@ class MapLayer(Scenery):
         self.visible = True
         self.order = 0
         self._offset = 0j
-        self._tint: RGBA = (255, 255, 255, 255)
+        self._tint: RGBA = _UNTINTED
         self._opacity = 1.0
         self._parallax: Point = (1, 1)
+        self._nudge = 0j  # Under a pixel. It rounds as Tiled does, and is no part of `offset`.
+        self._recolored: Callable[[Templates], Templates] | None = None
         self._group: MapLayer | None = None
         self._objects: tuple[MapObject, ...] = ()
 
@@ -106,16 +109,18 @@ class MapLayer(Scenery):
         seen = self._seen(low - pairs, high - pairs)
         if seen is None:
             return []
-        shifts -= complex(HALF_PIXEL, HALF_PIXEL)
+        shifts += self._nudge - complex(HALF_PIXEL, HALF_PIXEL)
         points = seen.points
         points += (shifts if len(shifts) == 1 else shifts.repeat(seen.counts)).astype(points.dtype)
-        needed, tints, scenes = seen.features, None, None
+        templates, needed, tints, scenes = seen.templates, seen.features, None, None
+        if self._recolored and self._is_tinted():
+            templates = self._recolored(templates)
         if (tint := _tint(lineage)) != WHITE:
             needed |= {"TINTED"}
             tints = np.broadcast_to(np.uint32(tint), points.shape)
         if view.in_scenes:
             scenes = np.arange(len(low), dtype=np.int32).repeat(seen.counts)
-        return [Run(seen.templates, seen.indexes, needed, points, tint=tints, scenes=scenes)]
+        return [Run(templates, seen.indexes, needed, points, tint=tints, scenes=scenes)]
 
     def _lineage(self) -> Iterator["MapLayer"]:
         """Yield the layer, and then each group round it."""
@@ -126,6 +131,9 @@ class MapLayer(Scenery):
 
     def _whole_offset(self) -> complex:
         return sum(layer._offset for layer in self._lineage())
+
+    def _is_tinted(self) -> bool:
+        return any(layer._tint != _UNTINTED for layer in self._lineage())
 
     def _parallax_origin(self, view: View) -> complex:
         """Return the camera position at which parallax moves nothing inside this layer."""
@@ -147,6 +155,7 @@ def _shifts(lineage: list[MapLayer], view: View) -> Array:
 def _tint(lineage: list[MapLayer]) -> int:
     rgba = [255.0] * 4
     for layer in lineage:
-        rgba = [mine * other / 255 for mine, other in zip(rgba, layer._tint, strict=True)]
+        if layer._tint != _UNTINTED:
+            rgba = [mine * other / 255 for mine, other in zip(rgba, layer._tint, strict=True)]
         rgba[3] *= layer._opacity
-    return columns.tint([round(channel) for channel in rgba])
+    return int.from_bytes(map(round, rgba), "little")

@@ -22,7 +22,7 @@ from glsprites.formats.tiled_contents import (
 )
 from glsprites.recording.camera import View
 from glsprites.recording.cells import EMPTY, Cells, EndlessCells
-from glsprites.recording.grids import Grid, Layout, Orthogonal, Stagger, make_grid
+from glsprites.recording.grids import Grid, Layout, Orthogonal, Stagger, Staggered, make_grid
 from glsprites.recording.map_art import TileArt
 from glsprites.recording.map_layer import MapLayer
 from glsprites.recording.map_parts import GroupLayer, ImageLayer, ObjectLayer
@@ -31,6 +31,10 @@ from glsprites.values import RGBA, Array, Rect, Size, StrPath
 
 _CHUNK = 16
 """Tiled measures an infinite map in squares of this many cells."""
+
+_HAIR = 1 / 512
+"""A pixel's centre on an edge takes the texel after it here, and the one before it in Tiled.
+Moving a quad by this much gives Tiled's choice."""
 
 
 class TileMap(GroupLayer):
@@ -128,6 +132,9 @@ class TileMap(GroupLayer):
                 setattr(layer, field, getattr(contents, field))
             layer.offset, layer.parallax = contents.offset, contents.parallax
             layer.tint, layer.opacity = contents.tint, contents.opacity
+            if layer._is_tinted():
+                layer._recolored = self._art.lightened
+            layer._nudge = self._nudge_for(layer)
             self._layers.add(layer, prefix + layer.name)
             if isinstance(layer, GroupLayer) and isinstance(contents.body, list):
                 self._fill(layer, contents.body, f"{prefix}{layer.name}/")
@@ -148,6 +155,18 @@ class TileMap(GroupLayer):
                 return ObjectLayer(objects, self._art.objects(drawn, origin))
         return GroupLayer()
 
+    def _nudge_for(self, layer: MapLayer) -> complex:
+        """Return the move that rounds a layer's half pixels as Tiled's exported pictures do."""
+        if isinstance(layer, ObjectLayer):
+            return complex(_HAIR, _HAIR)
+        if isinstance(layer, TileLayer) and self._geometry.layout == "isometric":
+            odd_width, odd_height = (side % 2 for side in self.tile_size)
+            if odd_width or odd_height:
+                even_rows = 1 - self._geometry.shape[0] % 2
+                return complex(odd_width * even_rows, odd_height) / 2 + complex(_HAIR, _HAIR)
+        offset = layer._whole_offset()
+        return _HAIR * complex(offset.real % 1 > 0, offset.imag % 1 > 0)
+
     def _cells(self, block: Block) -> Cells:
         ranges = self._ranges
         if not self._geometry.is_infinite:
@@ -158,6 +177,10 @@ class TileMap(GroupLayer):
 
     def _measured(self) -> Rect:
         x, y, width, height = self._grid.bounds(*self._ranges)
+        if self._geometry.layout == "isometric":  # For infinite maps, Tiled's x can miss tiles.
+            x = (self._ranges[0].start + self._ranges[1].start) * self.tile_size[0] / 2
+        elif isinstance(self._grid, Staggered):
+            width, height = self._grid.rounded_down((width, height), *self._ranges)
         offsets = np.array([0j, *(layer._whole_offset() for layer in self._layers.values())])
         left, top = math.floor(offsets.real.min()), math.floor(offsets.imag.min())
         right, bottom = math.ceil(offsets.real.max()), math.ceil(offsets.imag.max())

@@ -10,6 +10,7 @@ from glsprites.assets.sheet import Sheet
 from glsprites.recording import columns
 from glsprites.recording.cells import EMPTY, Cells, Key
 from glsprites.recording.columns import Positions
+from glsprites.recording.culling import Culler
 from glsprites.recording.grids import Grid, Layout, Stagger, make_grid
 from glsprites.recording.map_layer import MapLayer, Seen
 from glsprites.recording.palette import Palette
@@ -138,30 +139,14 @@ class TileLayer(MapLayer):
     def _set_up(self, palette: Palette, cells: Cells, grid: Grid) -> None:
         super().__init__()
         self._palette, self._cells, self._grid = palette, cells, grid
+        self._culler = Culler(cells, grid)
 
     def _seen(self, low: Array, high: Array) -> Seen | None:
-        cells, grid, palette = self._cells, self._grid, self._palette
-        if cells.array.ndim == 3 and len(cells.array) != len(low):
-            raise ValueError(
-                f"a tile layer of {len(cells.array)} grids needs a SceneBatch of as many scenes, "
-                f"not {len(low)}"
-            )
-        low, high = low - palette.reach[1], high - palette.reach[0]
-        tiles, rows, columns = _windows(cells, grid, low, high)
-        if not tiles.size:
+        palette = self._palette
+        found = self._culler.cull(low - palette.reach[1], high - palette.reach[0])
+        if found is None:
             return None
-        first, second = (part.astype(np.complex64) for part in grid.points(rows, columns))
-        points = first[:, :, None] + second[:, None, :]
-        is_drawn = tiles != EMPTY
-        if grid.is_slanted:
-            for axis, place in enumerate((points.real, points.imag)):
-                is_drawn &= place >= low[:, axis, None, None].astype(np.float32)
-                is_drawn &= place <= high[:, axis, None, None].astype(np.float32)
-        indexes, points = tiles[is_drawn], points[is_drawn]
-        counts = is_drawn.sum(axis=(1, 2)) if len(low) > 1 else np.array([len(indexes)])
-        if ranks := grid.ranks(rows, columns):
-            ranking = _ranking(*ranks, is_drawn)
-            indexes, points = indexes.take(ranking), points.take(ranking)
+        indexes, points, counts = found
         return Seen(palette.templates, indexes, palette.features(indexes), points, counts)
 
 
@@ -173,44 +158,3 @@ def _frame_indexes(tiles: object, sheet: Sheet) -> Array:
                 f"frame {index} is outside a sheet of {len(sheet)} frames; an empty cell is -1"
             )
     return array
-
-
-def _windows(cells: Cells, grid: Grid, low: Array, high: Array) -> tuple[Array, Array, Array]:
-    """Return for each scene the block of cells round a rectangle, with its rows and columns.
-
-    The blocks are all of one shape, and run in the directions in which the grid is painted.
-    """
-    first, last = grid.span(low, high)
-    places = []
-    for axis, numbers in enumerate((cells.rows, cells.columns)):
-        # Whole bounds spare searchsorted a conversion of every number to a float.
-        starts = numbers.searchsorted(_whole(np.ceil(first[:, axis])))
-        stops = numbers.searchsorted(_whole(np.floor(last[:, axis])), "right")
-        length = (stops - starts).max()
-        steps = np.arange(length)[:: grid.steps[axis]]
-        places.append(np.minimum(starts, len(numbers) - length)[:, None] + steps)
-    rows, columns = places
-    array = cells.array
-    if len(low) == 1 and rows.size and columns.size:
-        top, left = min(rows[0, 0], rows[0, -1]), min(columns[0, 0], columns[0, -1])
-        block = array[..., top : top + rows.size, left : left + columns.size]
-        tiles = block.reshape(1, rows.size, -1)[:, :: grid.steps[0], :: grid.steps[1]]
-    else:
-        lines = rows + np.arange(len(low))[:, None] * array.shape[1] if array.ndim == 3 else rows
-        tiles = array.take(lines[:, :, None] * array.shape[-1] + columns[:, None, :])
-    return tiles, cells.rows[rows], cells.columns[columns]
-
-
-def _whole(numbers: Array) -> Array:
-    return np.maximum(np.minimum(numbers, 2.0**62), -(2.0**62)).astype(np.int64)
-
-
-def _ranking(by_row: Array, by_column: Array, is_drawn: Array) -> Array:
-    """Return the order in which to paint the drawn cells, scene by scene."""
-    by_row, by_column = (
-        part - part.min(axis=1, keepdims=True).astype(np.int64) for part in (by_row, by_column)
-    )
-    by_row += np.arange(len(by_row))[:, None] * (by_row.max() + by_column.max() + 1)
-    small = np.min_scalar_type(by_row.max() + by_column.max())  # Up to 16 bits sort by radix.
-    ranks = by_row.astype(small)[:, :, None] + by_column.astype(small)[:, None, :]
-    return np.argsort(ranks[is_drawn], kind="stable")
