@@ -1,0 +1,1 @@
+"""glsprites beside its peers and bare OpenGL. Run `python -m benchmarks --help`."""

@@ -1,0 +1,66 @@
+"""The picture check: a slow, plain numpy painter that every contender must agree with."""
+
+import cmath
+import math
+
+import numpy as np
+
+from benchmarks.scene import BACKGROUND, CHARACTERS, SCREEN, SMALL_SCENE, Array, Pose, Scene
+
+TOLERANCE = 4
+"""How many levels a channel may be off: libraries round stacked alpha differently."""
+TURNED_SHARE = 0.01
+"""The share of a rotated scene's pixels that may differ, being centred on a texel's edge."""
+
+
+def expected(scene: Scene, index: int) -> Array:
+    """Return the RGB picture of a pose. Small scenes are stacked from the top down."""
+    scene = scene.with_shadows_as_sprites()
+    pose = scene.poses[index]
+    if scene.workload == "scenes":
+        each = zip(scene.frames, pose.positions, strict=True)
+        return np.vstack([_paint(SMALL_SCENE, scene.images, f, Pose(p)) for f, p in each])
+    if scene.workload == "text":
+        width, height = scene.size
+        centres = [
+            (x + (column + 0.5) * width, y + height / 2)
+            for text, (x, y) in zip(pose.texts, pose.positions, strict=True)
+            for column in range(len(text))
+        ]
+        frames = np.array([CHARACTERS.index(character) for character in "".join(pose.texts)])
+        return _paint(SCREEN, scene.images, frames, Pose(np.array(centres)))
+    return _paint(SCREEN, scene.images, scene.frames, pose)
+
+
+def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLERANCE) -> str | None:
+    """Say how two RGB pictures differ, or return None if they are the same picture."""
+    if actual.shape != wanted.shape:
+        return f"its shape is {actual.shape}, not {wanted.shape}"
+    errors = np.abs(actual.astype(np.int16) - wanted).max(axis=-1)
+    wrong = np.count_nonzero(errors > tolerance)
+    painted = np.count_nonzero((wanted != BACKGROUND[:3]).any(axis=-1))
+    if wrong <= (painted * TURNED_SHARE if workload == "changing" else 0):
+        return None
+    return f"{wrong:,} pixels differ, by up to {errors.max()} levels"
+
+
+def _paint(size: tuple[int, int], images: Array, frames: Array, pose: Pose) -> Array:
+    canvas = np.full((*size[::-1], 3), BACKGROUND[:3], np.float64)
+    height, width = images.shape[1:3]
+    for index, (x, y) in enumerate(pose.positions.tolist()):
+        scale = 1 if pose.scale is None else float(pose.scale[index])
+        angle = 0 if pose.rotation is None else math.radians(pose.rotation[index])
+        reach = math.ceil(scale * math.hypot(width, height) / 2)
+        ys, xs = np.meshgrid(
+            np.arange(max(int(y) - reach, 0), min(int(y) + reach, size[1])),
+            np.arange(max(int(x) - reach, 0), min(int(x) + reach, size[0])),
+            indexing="ij",
+        )
+        offsets = (xs + 0.5 - x + 1j * (ys + 0.5 - y)) / cmath.rect(scale, angle)
+        u, v = offsets.real + width / 2, offsets.imag + height / 2
+        inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
+        texels = images[frames[index], v[inside].astype(int), u[inside].astype(int)]
+        color = texels * (1.0 if pose.tint is None else pose.tint[index] / 255)
+        at = ys[inside], xs[inside]
+        canvas[at] += (color[:, :3] - canvas[at]) * color[:, 3:] / 255
+    return np.rint(canvas).astype(np.uint8)

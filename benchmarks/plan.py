@@ -1,0 +1,73 @@
+"""What is compared: the workloads, the two modes, and the jobs of a full run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MODES = {"cpu": "CPU cost", "frame": "Whole frame"}
+WORKLOADS = {
+    "still": "nothing changes",
+    "moving": "every position changes",
+    "changing": "every position, rotation, scale and tint changes",
+    "shadowed": "moving, each with a shadow",
+    "textures": "moving, from 64 interleaved textures",
+    "text": "labels whose text changes",
+    "scenes": "64x64 scenes of 50 moving sprites, read back",
+    "guard": "a moving sprite in a host's context",
+}
+
+
+class Job(NamedTuple):
+    """One comparison, of `count` sprites, labels or scenes. Sprites are `size` pixels a side."""
+
+    mode: str
+    workload: str
+    count: int  # type: ignore[assignment]  # It hides `tuple.count`.
+    size: int = 32
+
+    @property
+    def subject(self) -> str:
+        """What is drawn, in words."""
+        things = {"text": "labels", "scenes": "of 64x64"}.get(self.workload)
+        return f"{self.workload}, {self.count:,} {things or f'of {self.size}x{self.size}'}"
+
+    def __str__(self) -> str:
+        return f"{MODES[self.mode]}, {self.subject}"
+
+
+FULL_RUN = (
+    *(Job("cpu", "still", count) for count in (1000, 1_000_000)),
+    *(Job("cpu", "moving", 10**power) for power in range(2, 7)),
+    Job("cpu", "changing", 100_000),
+    Job("cpu", "shadowed", 10_000),
+    Job("cpu", "textures", 10_000),
+    Job("cpu", "text", 1000),
+    Job("cpu", "guard", 1),
+    Job("frame", "still", 10_000),
+    Job("frame", "moving", 10_000),
+    Job("frame", "moving", 100_000, 8),
+    Job("frame", "changing", 10_000),
+    Job("frame", "shadowed", 10_000),
+    Job("frame", "textures", 10_000),
+    Job("frame", "text", 1000),
+    Job("frame", "scenes", 256, 8),
+)
+ON_HARDWARE = Job("frame", "moving", 2_000_000, 8)
+
+
+def choose(
+    jobs: Sequence[Job],
+    modes: Sequence[str] | None,
+    workloads: Sequence[str] | None,
+    counts: Sequence[int] | None,
+    size: int | None,
+) -> list[Job]:
+    """Return the jobs of some modes and workloads, at other counts or another size if given."""
+    chosen = []
+    for job in jobs:
+        if job.mode in (modes or MODES) and job.workload in (workloads or WORKLOADS):
+            for count in counts or [job.count]:
+                # A count that the full run has keeps its size, so that its targets apply.
+                alike = [each for each in jobs if each[:3] == (job.mode, job.workload, count)]
+                first = next(each for each in jobs if each[:2] == job[:2])
+                chosen.append(job._replace(count=count, size=size or (*alike, first)[0].size))
+    return list(dict.fromkeys(chosen))

@@ -1,0 +1,119 @@
+"""The benchmark command runs and judges rightly. Nothing here depends on how long things take."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # The benchmarks are not installed.
+
+from benchmarks import pictures, plan
+from benchmarks.command import main
+from benchmarks.contenders import ENTRIES, Entry
+from benchmarks.machine import Machine
+from benchmarks.plan import Job
+from benchmarks.report import report
+from benchmarks.results import Findings, Result
+from benchmarks.scene import Scene
+from benchmarks.targets import TARGETS, verdicts
+
+BRIEFLY = ["--rounds", "2", "--seconds", "0", "-n", "20"]
+GPU = Machine("Some GPU", 0, False, False, "Some CPU", 8, "Linux", "CPython")
+
+FAULTY = """
+import os
+from benchmarks.contenders.glsprites import DrawMany
+
+class Frozen(DrawMany):
+    def draw(self, pose):
+        return super().draw(0)
+
+def crash(scene):
+    os._exit(1)
+"""
+
+
+def run(folder, arguments, entries=ENTRIES):
+    status = main([*arguments.split(), *BRIEFLY, "--out", str(folder)], entries)
+    return status, json.loads((folder / "results.json").read_bytes())
+
+
+def test_a_short_run_times_all_that_is_installed_and_can_be_shown_again(tmp_path, capsys):
+    absent = Entry("absent", "absent:Absent", "glsprites-absent-peer", ("shadowed",))
+    names = "SpriteLayer pyglet pygame-ce bare-draw absent"
+    status, found = run(tmp_path, f"-m frame -w shadowed -c {names}", (*ENTRIES, absent))
+    assert (status, found["failures"]) == (0, [])
+    timed = {row["contender"]: row for row in found["results"]}
+    skipped = {note.split()[0] for note in found["notes"]}
+    assert {"SpriteLayer", "bare-draw"} <= set(timed) == set(names.split()) - skipped
+    assert "absent is skipped: it is not installed." in found["notes"]
+    assert all(len(row["seconds"]) == 2 for row in timed.values())
+    assert timed["SpriteLayer"]["stats"]["bytes_uploaded"] == 20 * 8
+    printed = capsys.readouterr().out
+    assert found["machine"]["renderer"] in printed
+    main(["--show", str(tmp_path / "results.json"), "--out", str(tmp_path)])
+    assert capsys.readouterr().out == printed
+
+
+def test_cpu_cost_survives_many_frames_in_a_context_that_stays_current(tmp_path):
+    arguments = ["-w", "guard", "-c", "guarded", "ctypes-pass", "--seconds", "0", "--rounds", "40"]
+    assert main([*arguments, "-n", "200", "--out", str(tmp_path)]) == 0
+    found = Findings.load(tmp_path / "results.json")
+    assert [len(result.seconds) for result in found.results] == [40, 40]
+
+
+def test_a_wrong_picture_or_a_crash_fails_the_run_and_gets_no_figure(tmp_path, monkeypatch):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    monkeypatch.syspath_prepend(tmp_path)
+    entries = [
+        Entry(name, f"faulty:{name}", "glsprites", ("moving",)) for name in ("Frozen", "crash")
+    ]
+    status, found = run(tmp_path, "-m cpu -w moving", entries)
+    assert (status, found["results"]) == (1, [])
+    assert "pixels differ" in found["failures"][0]
+    assert "BrokenProcessPool" in found["failures"][1]
+    assert (tmp_path / "moving-20-Frozen.actual.png").exists()
+
+
+@pytest.mark.parametrize("workload", ["moving", "changing", "shadowed", "text", "scenes"])
+def test_the_picture_check_sees_a_shift_of_one_pixel(workload):
+    picture = pictures.expected(Scene.of(Job("frame", workload, 3)), 0)
+    assert pictures.mismatch(picture, picture, workload) is None
+    assert "pixels differ" in pictures.mismatch(np.roll(picture, 1, axis=1), picture, workload)
+
+
+def test_every_value_changes_between_poses_so_that_no_setter_can_skip_its_work():
+    first, second = Scene.of(Job("cpu", "changing", 5000)).poses
+    for before, after in zip(first[:4], second[:4], strict=True):
+        assert (before != after).reshape(5000, -1).any(axis=1).all()
+    first, second = Scene.of(Job("cpu", "text", 5000)).poses
+    assert all(map(str.__ne__, first.texts, second.texts))
+
+
+def test_a_target_is_met_or_missed_by_the_medians():
+    job = Job("cpu", "moving", 100_000)
+    times = {"arcade": [20, 20, 900], "draw_many": [1, 1, 1]}
+    findings = Findings(GPU, results=[Result(job, *each) for each in times.items()])
+    judged = [(each.goal, each.value, each.met) for each in verdicts(findings)]
+    assert judged == [(">= 15", 20, True), (">= 30", 20, False)]
+    text = report(findings, markdown=True)
+    assert "| arcade / draw_many | 20 | >= 30 | MISSED |" in text
+    assert "GALLIUM_NOOP does nothing on this driver" in text
+
+
+def test_the_full_run_measures_every_target():
+    names = "bytes_uploaded", "first_bytes_uploaded", "peak_bytes", "draw_calls"
+    results = [
+        Result(job, entry.name, [1], dict.fromkeys(names, 1))
+        for job in (*plan.FULL_RUN, plan.ON_HARDWARE)
+        for entry in ENTRIES
+        if entry.runs(job) and job.count <= (entry.most or job.count)
+    ]
+    assert len(verdicts(Findings(GPU, results=results))) == len(TARGETS)
+
+
+def test_a_chosen_count_keeps_the_size_that_its_targets_have():
+    chosen = plan.choose(plan.FULL_RUN, ["frame"], ["moving"], [100_000, 7], None)
+    assert chosen == [Job("frame", "moving", 100_000, 8), Job("frame", "moving", 7, 32)]
