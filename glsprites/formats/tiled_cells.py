@@ -104,7 +104,9 @@ def _listed(part: Entry) -> Array:
 
 
 def _are_ids(numbers: Array) -> bool:
-    return numbers.dtype.kind == "i" and bool(0 <= numbers.min() <= numbers.max() < 2**32)
+    if numbers.dtype.kind not in "if" or not 0 <= numbers.min() <= numbers.max() < 2**32:
+        return False
+    return numbers.dtype.kind == "i" or not (numbers % 1).any()
 
 
 def _inflated(part: Entry, compression: str, size: int) -> bytes:

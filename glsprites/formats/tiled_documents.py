@@ -1,6 +1,5 @@
 """Opens Tiled's maps, tilesets and templates. XML is recast in the shape of Tiled's JSON."""
 
-import re
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -9,7 +8,8 @@ from glsprites.errors import AssetError
 from glsprites.formats.entry import Entry
 from glsprites.formats.files import read_json, read_xml
 
-_JSON_OPENING = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*[{[]")
+_BEFORE_THE_OPENING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
+_JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 _LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 _LISTS = {
     ("map", "tileset"): "tilesets",
@@ -23,8 +23,8 @@ _LISTS = {
 def read_document(path: Path, kind: str) -> Entry:
     """Return the root of a file that should hold a `"map"`, a `"tileset"` or a `"template"`."""
     with path.open("rb") as file:
-        is_json = _JSON_OPENING.match(file.read(1024))
-    if is_json:
+        opening = file.read(1024).lstrip(_BEFORE_THE_OPENING)[:1]
+    if opening == b"{" or (opening != b"<" and path.suffix.lower() in _JSON_SUFFIXES):
         root = Entry(read_json(path), str(path))
         found = root.fields.get("type", kind)
     else:

@@ -162,8 +162,8 @@ class TileMap(GroupLayer):
         if isinstance(layer, TileLayer) and self._geometry.layout == "isometric":
             odd_width, odd_height = (side % 2 for side in self.tile_size)
             if odd_width or odd_height:
-                even_rows = 1 - self._geometry.shape[0] % 2
-                return complex(odd_width * even_rows, odd_height) / 2 + complex(_HAIR, _HAIR)
+                odd_rows = self._geometry.shape[0] % 2
+                return complex(-odd_width * odd_rows, odd_height) / 2 + complex(_HAIR, _HAIR)
         offset = layer._whole_offset()
         return _HAIR * complex(offset.real % 1 > 0, offset.imag % 1 > 0)
 

@@ -58,6 +58,16 @@ def test_files_saved_by_a_text_editor(tmp_path, encoding):
         assert cells(renamed) == CELLS
 
 
+def test_ids_written_with_a_point(tmp_path):
+    assert cells(write_json(tmp_path, tile_layer(data=[float(gid) for gid in GIDS]))) == CELLS
+
+
+def test_broken_json_is_called_json(tmp_path):
+    (tmp_path / "map.tmj").write_text("// A map\n{}")
+    with pytest.raises(gs.AssetError, match="JSON is malformed"):
+        gs.TileMap.load(tmp_path / "map.tmj")
+
+
 def test_an_embedded_image(tmp_path):
     image = base64.b64encode((FIXTURES / "odd.png").read_bytes()).decode()
     tileset = '<tileset firstgid="9" tilewidth="7" tileheight="5"><image format="png">'
