@@ -5,7 +5,7 @@ import threading
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from glsprites import values
@@ -148,6 +148,11 @@ class Window:
         if self.handle is None:
             return
         self.device._context.check_thread()
+        if not _is_running(self._glfw):  # `glfw.terminate` has destroyed the window already.
+            self.handle = None
+            self.device._context.abandon()
+            self.device.close()
+            return
         try:
             self.device.close()
         finally:
@@ -231,6 +236,12 @@ def _started_glfw() -> Any:
         if not glfw.init():
             raise fail()
     return glfw
+
+
+def _is_running(glfw: Any) -> bool:
+    with warnings.catch_warnings(action="ignore"), suppress(glfw.GLFWError):
+        return bool(glfw.get_timer_frequency())
+    return False
 
 
 def _create(glfw: Any, size: Size, title: str, resizable: bool) -> Any:

@@ -198,7 +198,7 @@ def test_a_device_can_be_closed_once_its_thread_has_ended():
 @linux_only
 def test_a_fork_works_before_opengl_is_used_and_names_spawn_after():
     printed = run_script("""
-        import multiprocessing, glsprites as gs
+        import multiprocessing, moderngl, glsprites as gs
         def attempt(action):
             try:
                 print(action().shape, flush=True)
@@ -211,6 +211,9 @@ def test_a_fork_works_before_opengl_is_used_and_names_spawn_after():
             child.kill()
         fresh = lambda: gs.Device.headless((3, 2)).read()
         in_a_fork(fresh)
+        egl = "libEGL.so.1"
+        with moderngl.create_context(standalone=True, backend="egl", libgl=egl, libegl=egl):
+            in_a_fork(fresh)  # Only a host has used OpenGL so far.
         with gs.Device.headless((3, 2)) as device:
             manager = gs.SpriteManager(device)
             manager.finish_draw(clear="red")
@@ -220,7 +223,7 @@ def test_a_fork_works_before_opengl_is_used_and_names_spawn_after():
         in_a_fork(fresh)
     """)
     outcomes = ["spawn" if "spawn" in line else line for line in printed.splitlines()]
-    assert outcomes == ["(2, 3, 4)", *["spawn"] * 5, "(2, 3, 4)", "spawn"]
+    assert outcomes == ["(2, 3, 4)", *["spawn"] * 6, "(2, 3, 4)", "spawn"]
 
 
 def test_used_assets_pickle_and_a_device_does_not(device):

@@ -231,6 +231,16 @@ def test_the_loop_ends_when_either_side_closes(display):
             window.set_cursor(None)
 
 
+def test_a_program_may_end_glfw_early_or_leave_its_window_open(display):
+    printed = hosting.run_script("""
+        import glfw, glsprites as gs
+        with gs.Window((64, 48)) as window:
+            glfw.terminate()
+        print(window.device.is_created, gs.Window((64, 48)).device.is_created)
+    """)
+    assert printed == "False True\n"
+
+
 def test_two_windows_each_show_their_own_and_outlive_each_other(desk):
     first, second = desk(), desk()
     xdotool("windowmove", first.id, 300, 50)

@@ -34,6 +34,15 @@ def check_process() -> None:
         )
 
 
+def _before_fork() -> None:
+    if not _first_process and native.current() is not None:  # A host has started the driver.
+        _first_process.append(os.getpid())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)
+
+
 def is_software(renderer: str) -> bool:
     """Say whether a renderer's name is that of one which draws on the CPU."""
     return _SOFTWARE.search(renderer) is not None
@@ -71,6 +80,7 @@ class Context:
         self._binding = binding
         self._thread = threading.current_thread()
         self._owned, self._switchable = own is not None, switchable
+        self._is_abandoned = False
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
@@ -111,10 +121,14 @@ class Context:
         if self._owned and not self._thread.is_alive():
             self._thread = threading.current_thread()
 
+    def abandon(self) -> None:
+        """Note that the context has been destroyed, so that it is never entered again."""
+        self._is_abandoned = True
+
     def is_usable(self) -> bool:
         """Say whether the context can be entered: a host's must be current, and still the same."""
         if self._mark is None or threading.current_thread() is not self._thread:
-            return True
+            return not self._is_abandoned
         return self._binding.is_current() and self._mark.is_present()
 
     def close(self) -> None:
