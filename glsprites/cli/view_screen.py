@@ -11,7 +11,7 @@ from glsprites.window import Window
 BAR_HEIGHT = 28
 
 _KEYS = (
-    "Drag or arrows: pan      Wheel, + or -: zoom      Right click: close-up      F: fit      "
+    "Drag or arrows: pan      Wheel: zoom      Right click: close-up      F: fit      "
     "Home: reset      Space: pause      M: marks      B: backdrop      Esc: quit"
 )
 _INSET = 12

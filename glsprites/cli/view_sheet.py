@@ -18,7 +18,7 @@ from glsprites.formats.contents import SheetContents
 from glsprites.recording.camera import Camera
 from glsprites.values import Array, Size
 
-_WIDEST_CAPTION = 124
+_WIDEST_CAPTION = 128
 _LEAST_LABELLED_ZOOM = 0.7
 
 
@@ -45,7 +45,7 @@ class SheetBoard:
         longest += [self._details(0)]
         width = Font.default(paint.FONT_SIZE).measure("\n".join(longest))[0]
         counts = [count for count, _ in sections]
-        self.layout = lay_out(lows, highs, counts, min(width + 2, _WIDEST_CAPTION), room)
+        self.layout = lay_out(lows, highs, counts, min(width + 4, _WIDEST_CAPTION), room)
         self.bounds: Box = (0, 0, *self.layout.size)
         self.summary += f"; art at {_percent(self.layout.scale)}"
 
@@ -99,7 +99,7 @@ class SheetBoard:
         for card, (x, y) in zip(cards.tolist(), feet.tolist(), strict=True):
             details, color = self._details(card), paint.FAINT
             if (scale := self.layout.scales[card]) < self.layout.scale:
-                details, color = f"reduced to {_percent(scale)}", paint.WARNING
+                details, color = f"shown at {_percent(scale)}", paint.WARNING
             painter.label(self._names[card], (x, y - rise), room, paint.TEXT, 0.5)
             painter.label(details, (x, y - rise + line), room, color, 0.5)
 
