@@ -1,0 +1,52 @@
+"""What is drawn over the world, in screen pixels."""
+
+from art import FONT, ITEMS, VIEW
+from play import HEARTS
+
+INK, RED = "#4a2f35", "#b5413f"
+PANEL = ITEMS["panel"]
+HINTS = {
+    "wanderer": "Arrows: walk   Space: whirl at slimes   Click: choose a hero",
+    "fox": "The fox is quick.   Space: dash past slimes",
+    "duck": "Only the duck can swim.   Space: dash",
+}
+
+
+def portraits(game):
+    """Give each hero with the rectangle of its button."""
+    return [(hero, (VIEW[0] - 96 + 31 * n, 4, 30, 32)) for n, hero in enumerate(game.heroes)]
+
+
+def portrait_at(game, mouse):
+    for hero, (x, y, width, height) in portraits(game):
+        if 0 <= mouse[0] - x < width and 0 <= mouse[1] - y < height:
+            return hero
+    return None
+
+
+def draw_hud(manager, game):
+    manager.draw_nine_slice(PANEL, (4, 4, 132, 24), shadow_depth=2)
+    for number in range(HEARTS):
+        manager.blit(
+            ITEMS["heart" if number < game.hearts else "empty_heart"], (16 + 12 * number, 16)
+        )
+    manager.blit(ITEMS["coin_0"], (57, 16))
+    manager.draw_text(FONT, f"{game.goal - len(game.coins)}/{game.goal}", (65, 12), tint=INK)
+    clock = "{}:{:02}".format(*divmod(int(game.played), 60))
+    manager.draw_text(FONT, clock, (98, 12), width=30, align="right", tint=INK)
+
+    for hero, (x, y, width, height) in portraits(game):
+        tint = None if hero is game.hero else "#9a94a8"
+        manager.draw_nine_slice(PANEL, (x, y, width, height), shadow_depth=2, tint=tint)
+        face = hero.frame(game.time).with_anchor("center")
+        manager.blit(face, (x + width // 2, y + height // 2), tint=tint)
+
+    manager.draw_rect((0, VIEW[1] - 13, VIEW[0], 13), (30, 20, 36, 170))
+    manager.draw_text(FONT, HINTS[game.hero.name], (0, VIEW[1] - 11), width=VIEW[0], align="center")
+    if game.is_over:
+        title = f"All found in {clock}!" if game.hearts else "Slimed!"
+        manager.draw_nine_slice(PANEL, (92, 40, 200, 46), shadow_depth=3)
+        manager.draw_text(FONT, title, (92, 47), width=100, align="center", scale=2, tint=RED)
+        manager.draw_text(
+            FONT, "Press R to play again", (92, 69), width=200, align="center", tint=INK
+        )

@@ -1,0 +1,49 @@
+"""Glade: gather every coin, and mind the slimes. Run it with `python examples/game/main.py`."""
+
+import numpy as np
+from art import CURSOR, VIEW
+from hud import draw_hud, portrait_at
+from play import Game
+
+import glsprites as gs
+
+HEADINGS = {
+    ("left", "a"): (-1, 0),
+    ("right", "d"): (1, 0),
+    ("up", "w"): (0, -1),
+    ("down", "s"): (0, 1),
+}
+
+
+def draw(manager, game):
+    """Draw the world through its camera, sorted by y, and then the HUD over it."""
+    game.draw(manager)
+    manager.finish_draw(clear="black", camera=game.camera, sort=True)
+    draw_hud(manager, game)
+    manager.finish_draw()
+
+
+def main():
+    game = Game()
+    with gs.Window((3 * VIEW[0], 3 * VIEW[1]), "Glade", logical_size=VIEW) as window:
+        manager = gs.SpriteManager(window.device)
+        for dt in window.frames():
+            if window.pressed("escape"):
+                break
+            if window.pressed("r"):
+                game = Game()
+            if window.pressed("mouse_left"):
+                game.select(portrait_at(game, window.mouse) or game.hero_at(window.mouse))
+            if window.pressed("space"):
+                game.use_gift()
+            heading = np.zeros(2)
+            for keys, step in HEADINGS.items():
+                if any(map(window.held, keys)):
+                    heading += step
+            game.update(min(dt, 0.05), heading)  # A long step could jump over a fence.
+            window.set_cursor(CURSOR[CURSOR.animations["pointer"].index_at(game.time)])
+            draw(manager, game)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""The rules: heroes gather coins, and slimes chase whichever hero is chosen."""
+
+import numpy as np
+from actor import Actor
+from art import ITEMS, VIEW
+from particles import Particles
+from world import GROUND, World
+
+import glsprites as gs
+
+HEARTS = 3
+REACH, SIGHT, WHIRL = 10, 96, 36  # In pixels.
+MIDDLE = np.array([0, -6])  # From an actor's feet.
+
+
+class Game:
+    def __init__(self):
+        self.world, self.random = World(), np.random.default_rng(1)
+        self.particles = Particles(self.random)
+        spawns = self.world.spawns
+        self.heroes = [Actor(s.name, s.position) for s in spawns if s.type == "hero"]
+        self.slimes = [Actor(s.name, s.position) for s in spawns if s.type == "slime"]
+        self.coins = np.array([s.position for s in spawns if s.type == "coin"])
+        self.goal, self.hearts, self.hero = len(self.coins), HEARTS, self.heroes[0]
+        self.time = self.played = self.safe_until = self.gift_at = self.dash_until = 0
+        self.camera = gs.Camera(self.hero.position)
+        self.lag = np.zeros(2)  # How far the camera is from a newly chosen hero.
+
+    @property
+    def is_over(self):
+        return self.hearts == 0 or len(self.coins) == 0
+
+    def hero_at(self, mouse):
+        point = self.camera.to_world(mouse, VIEW)
+        return next((hero for hero in self.heroes if hero.is_at(point, self.time)), None)
+
+    def select(self, hero):
+        if hero is not None and hero is not self.hero:
+            self.lag += self.hero.position - hero.position
+            self.hero.is_walking, self.hero, self.dash_until = False, hero, 0
+            self.particles.burst("sparkle", hero.position + MIDDLE, 8)
+
+    def use_gift(self):
+        """The wanderer's whirl pops slimes, and the others dash through them unharmed."""
+        if self.time < self.gift_at or self.is_over:
+            return
+        self.gift_at = self.time + 0.9
+        if self.hero.name != "wanderer":
+            self.dash_until = self.time + 0.3
+            return
+        self.particles.burst("leaf", self.hero.position + MIDDLE, 60, speed=130, life=0.3)
+        for slime in [s for s in self.slimes if self.hero.distance_to(s.position) < WHIRL]:
+            self.slimes.remove(slime)
+            self.particles.burst("sparkle", slime.position + MIDDLE, 24, tint="deepskyblue")
+
+    def update(self, dt, heading):
+        self.time += dt
+        if not self.is_over:
+            self.played += dt if self.played or heading.any() else 0
+            self.move_hero(dt, heading)
+            self.move_slimes(dt)
+        if self.random.random() < 12 * dt:
+            place = self.random.uniform(0, self.world.size)
+            self.particles.burst("petal", place, 1, speed=6, life=5, wind=(-14, 9))
+        if len(self.coins) == 0 and self.random.random() < 6 * dt:
+            place = self.camera.position + self.random.uniform(-0.5, 0.5, 2) * VIEW
+            color = self.random.choice(["gold", "hotpink", "cyan"])
+            self.particles.burst("sparkle", place, 30, life=0.9, tint=color)
+        self.particles.update(dt)
+
+        self.lag *= 0.0005**dt
+        focus, half = self.hero.position.round() + self.lag.round(), np.divide(VIEW, 2)
+        self.camera.position = focus.clip(half, self.world.size - half)
+
+    def move_hero(self, dt, heading):
+        hero = self.hero
+        hero.walk(self.world, heading, dt)
+        if self.time < self.dash_until:
+            hero.walk(self.world, hero.facing, dt)
+            self.particles.burst("sparkle", hero.position + MIDDLE, 1, speed=8, life=0.3)
+        taken = hero.distance_to(self.coins) < REACH
+        for coin in self.coins[taken]:
+            self.particles.burst("sparkle", coin + MIDDLE, 14, tint="gold")
+        self.coins = self.coins[~taken]
+
+    def move_slimes(self, dt):
+        for number, slime in enumerate(self.slimes):
+            gap = slime.distance_to(self.hero.position)
+            if gap < SIGHT and self.time >= self.safe_until:
+                slime.walk(self.world, self.hero.position - slime.position, dt)
+            else:
+                angle = 0.8 * self.time + 2 * number
+                slime.walk(self.world, np.array([np.cos(angle), np.sin(angle)]), dt / 3)
+            if gap < REACH and self.time >= max(self.safe_until, self.dash_until):
+                self.hearts -= 1
+                self.safe_until = self.time + 1.5
+                self.particles.burst("sparkle", self.hero.position + MIDDLE, 20, tint="red")
+
+    def draw(self, manager):
+        time = self.time
+        self.world.draw(manager, time)
+        ring = ITEMS[ITEMS.animations["ring"].index_at(time)]
+        manager.blit(ring, self.hero.position.round() - (0, 1), order=GROUND)
+        blinks = time < self.safe_until and time % 0.2 < 0.1
+        for actor in self.heroes + self.slimes:
+            actor.draw(manager, time, "red" if blinks and actor is self.hero else None)
+        xs, ys = self.coins.T
+        bobbing = np.stack([xs, ys - 7 + 1.5 * np.sin(4 * time - xs / 24)], axis=1)
+        spins = ITEMS.animations["coin"].index_at(time - xs / 200)
+        manager.draw_many(ITEMS, bobbing, spins, shadow_depth=3, order=ys)
+        manager.draw(self.particles.layer)
