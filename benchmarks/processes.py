@@ -60,6 +60,6 @@ def display() -> Iterator[dict[str, str] | None]:
         ) as server:
             try:
                 number = server.stdout.readline().strip() if server.stdout else ""
-                yield {"DISPLAY": f":{number}"} if number else None
+                yield {"DISPLAY": f":{number}", "XDG_SESSION_TYPE": "x11"} if number else None
             finally:
                 server.terminate()

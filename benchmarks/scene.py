@@ -148,5 +148,5 @@ def _glyphs() -> Array:
     for image, character in zip(images, CHARACTERS, strict=True):
         coverage = Image.new("L", GLYPH)
         ImageDraw.Draw(coverage).text((0, -1), character, 255, ImageFont.load_default(11))
-        image[..., 3] = coverage
+        image[..., 3] = np.asarray(coverage)
     return images

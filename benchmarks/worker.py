@@ -27,7 +27,7 @@ class Bench:
     def __init__(self, entry: Entry, scene: Scene) -> None:
         self._contender: Contender = pkgutil.resolve_name(entry.maker)(scene)
         self._poses, self._pose = len(scene.poses), 0
-        self.renderer = self._contender.renderer
+        self.renderer: str | None = self._contender.renderer
         skips_drawing = NO_DRAWING.items() <= os.environ.items()
         self._binding = native.current() if skips_drawing and entry.draws else None
         self._hand_over()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # The benchmarks are not ins
 from benchmarks import pictures, plan
 from benchmarks.command import main
 from benchmarks.contenders import ENTRIES, Entry
-from benchmarks.machine import Machine
+from benchmarks.machine import Machine, describe
 from benchmarks.plan import Job
 from benchmarks.report import report
 from benchmarks.results import Findings, Result
@@ -33,6 +34,14 @@ class Frozen(DrawMany):
 def crash(scene):
     os._exit(1)
 """
+
+
+describe_once = cache(describe)
+
+
+@pytest.fixture(autouse=True)
+def _one_look_at_the_machine(monkeypatch):
+    monkeypatch.setattr("benchmarks.command.describe", describe_once)
 
 
 def run(folder, arguments, entries=ENTRIES):

@@ -25,7 +25,7 @@ def make(scene: Scene) -> Contender:
 
 @cache
 def _window() -> Any:
-    config = pyglet.gl.Config(double_buffer=True, depth_size=0, red_size=8, alpha_size=8)
+    config = pyglet.gl.Config(double_buffer=True, red_size=8, alpha_size=8)  # type: ignore[abstract]
     return pyglet.window.Window(WIDTH, HEIGHT, visible=False, vsync=False, config=config)
 
 
@@ -61,7 +61,7 @@ def label_options(scene: Scene) -> dict[str, Any]:
         from pyglet.font.user import UserDefinedMappingFont
 
         glyphs = dict(zip(CHARACTERS, map(_image, scene.images), strict=True))
-        _fonts.append(UserDefinedMappingFont(name, CHARACTERS[0], size, glyphs))
+        _fonts.append(UserDefinedMappingFont(name, CHARACTERS[0], size, glyphs))  # type: ignore[abstract]
         pyglet.font.add_user_font(_fonts[0])
     return {"font_name": name, "font_size": size, "anchor_y": "top"}
 
@@ -78,7 +78,7 @@ class _Pyglet(InWindow):
 
 
 class Sprites(_Pyglet):
-    """`Sprite` objects. Setting `position` is quicker than `update`, or than `x` and `y`."""
+    """`Sprite` objects. Their setters, with `position` for x and y, are no slower than `update`."""
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene := scene.with_shadows_as_sprites())
@@ -97,8 +97,8 @@ class Sprites(_Pyglet):
             for pose in scene.poses
         ]
         self.sprites = [
-            pyglet.sprite.Sprite(images[frame], *position, batch=self.batch)
-            for frame, position in zip(rows(scene.frames), self.poses[0][0], strict=True)
+            pyglet.sprite.Sprite(images[frame], x, y, batch=self.batch)
+            for frame, (x, y, _) in zip(rows(scene.frames), self.poses[0][0], strict=True)
         ]
 
     def draw(self, pose: int) -> None:
