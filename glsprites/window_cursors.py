@@ -8,6 +8,7 @@ from PIL import Image
 
 from glsprites.assets.frame import Frame
 from glsprites.assets.texture import Texture
+from glsprites.errors import DeviceError
 
 _MOST_CURSORS = 256
 _LARGEST_SIDE = 256
@@ -55,4 +56,7 @@ class Cursors:
             )
         zoom = min(zoom, _LARGEST_SIDE // side)
         pixels = np.pad(frame.pixels, (rows, columns, (0, 0))).repeat(zoom, 0).repeat(zoom, 1)
-        return self._glfw.create_cursor(Image.fromarray(pixels), max(x, 0) * zoom, max(y, 0) * zoom)
+        hotspot = max(x, 0) * zoom, max(y, 0) * zoom
+        if not (cursor := self._glfw.create_cursor(Image.fromarray(pixels), *hotspot)):
+            raise DeviceError("the system could not make a cursor; on X11 it needs libXcursor")
+        return cursor

@@ -4,7 +4,6 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-import glfw
 import hosting
 import numpy as np
 import pytest
@@ -13,6 +12,13 @@ from hosting import SIZE, Scene
 from x11 import until, xdotool
 
 import glsprites as gs
+
+
+@pytest.fixture(autouse=True)
+def _glfw(display):
+    """Import glfw only now: at import it chooses between X11 and Wayland by the environment."""
+    global glfw
+    import glfw
 
 
 class Desk:
@@ -134,7 +140,7 @@ def test_a_minimised_window_goes_on_at_a_gentle_pace(desk):
         ("a", "key", "a"),
         ("Left", "key", "Left"),
         ("left_shift", "key", "Shift_L"),
-        (glfw.KEY_SPACE, "key", "space"),
+        (ord(" "), "key", "space"),
         ("mouse_left", "mouse", 1),
         ("mouse_middle", "mouse", 2),
         ("mouse_right", "mouse", 3),

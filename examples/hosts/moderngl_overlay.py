@@ -63,7 +63,7 @@ with gs.Device.attach(ctx) as device:
         manager.draw_nine_slice(items["panel"], (12, 12, 150, 44))
         for x in (40, 66):
             manager.blit(items["heart"], (x, 34), scale=2)
-        manager.draw_text(font, "Cube", (92, 26), scale=2, shadow_depth=2)
+        manager.draw_text(font, "Cube", (92, 26), scale=2, tint="saddlebrown")
         manager.blit(items["gem"], (width // 2, height // 2), scale=2)
         manager.finish_draw()
 
