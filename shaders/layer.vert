@@ -9,13 +9,14 @@ layout(location = 5) in float in_shadow_depth;
 layout(location = 6) in float in_visible;
 
 void main() {
-    // Three rows a frame: (corner, page, is filtered), the source rectangle, and the place.
-    int first_row = int(in_frame) * 3;
-    vec4 head = table_row(first_row), cut = table_row(first_row + 1) * in_visible;
+    // Two rows a frame: its corner and size; then its place on a page, the page, and its filter.
+    // A frame never wraps, so the whole page can stand for its texture.
+    vec4 box = table_row(int(in_frame) * 2), at = table_row(int(in_frame) * 2 + 1);
+    vec4 cut = vec4(at.xy, box.zw * in_visible);
     vec2 scale = MAPPED == 1 ? in_scale : vec2(1.0);
     vec2 turn = TURNED == 1 ? in_turn : vec2(1.0, 0.0);
     vec2 size = cut.zw * scale;
-    emit(Quad(times(head.xy * scale, turn) + (in_position - 0.5),
+    emit(Quad(times(box.xy * scale, turn) + (in_position - 0.5),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, table_row(first_row + 2), head.z, head.w, in_shadow_depth, 0));
+              cut, in_tint, vec4(0.0), at.z, at.w, in_shadow_depth, 0));
 }

@@ -79,7 +79,8 @@ class Context:
             )
         self._binding = binding
         self._thread = threading.current_thread()
-        self._owned, self._switchable = own is not None, switchable
+        self._switchable = switchable
+        self.is_shared = own is None
         self._is_abandoned = False
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
@@ -91,7 +92,7 @@ class Context:
             gl.integer(api.MAX_TEXTURE_SIZE), *gl.integers(api.MAX_VIEWPORT_DIMS, 2), 65535
         )
 
-        if not self._owned:
+        if self.is_shared:
             gl.blend_first_buffer_only()
         destination, drawing = guard.destination_settings(gl), guard.drawing_settings(gl)
         self._guard = guard.Guard(destination + drawing if guarded else destination)
@@ -102,7 +103,7 @@ class Context:
             self.moderngl.default_texture_unit = guard.PAGES_UNIT
             self._mark = None if switchable else _Mark(gl)
         finally:
-            if not self._owned:
+            if self.is_shared:
                 guard.restore(saved)
             gl.take_error()
 
@@ -118,7 +119,7 @@ class Context:
     def adopt_if_orphaned(self) -> None:
         """Give a context of our own to this thread, if the one that it belonged to has ended."""
         check_process()
-        if self._owned and not self._thread.is_alive():
+        if not self.is_shared and not self._thread.is_alive():
             self._thread = threading.current_thread()
 
     def abandon(self) -> None:
@@ -133,7 +134,7 @@ class Context:
 
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""
-        if self._owned:
+        if not self.is_shared:
             self.moderngl.release()
         elif self._mark is not None and self.is_usable():
             self._mark.release()
@@ -143,14 +144,14 @@ class Context:
         if self._switchable:
             native.switch(self._binding)
         saved = []
-        if not self._owned:
+        if self.is_shared:
             saved = self._guard.prepare()
             self._unguarded.impose()
         self._entered.append((previous, saved))
 
     def __exit__(self, *exception: object) -> None:
         previous, saved = self._entered.pop()
-        if not self._owned:
+        if self.is_shared:
             guard.restore(saved)
             self.gl.take_error()  # pyglet and PyOpenGL would raise it at the host's next call.
         if self._switchable:

@@ -81,7 +81,7 @@ def _for_gpu(name: str, rows: Array) -> Array:
 
 def _frame_rows(layer: SpriteLayer, places: Array) -> Array:
     quads, at = layer._templates.quads, places[layer._templates.picture_indexes]
-    head = np.stack(
-        [quads["corner"].real, quads["corner"].imag, at["page"], at["filtered"]], axis=1
-    )
-    return np.stack([head, quads["source"], at["rect"]], axis=1).reshape(-1, 4)
+    corner, (left, top, width, height) = quads["corner"], quads["source"].T
+    left, top = left + at["rect"][:, 0], top + at["rect"][:, 1]
+    fields = corner.real, corner.imag, width, height, left, top, at["page"], at["filtered"]
+    return np.stack(fields, axis=1).reshape(-1, 4)

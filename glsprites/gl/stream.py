@@ -21,6 +21,7 @@ class Stream:
         self._buffer = buffer = VertexBuffer(context)
         self._chunk = np.empty(_CHUNK, QUAD)
         self._bytes = self._chunk.view(np.uint8)
+        self._discards = context.is_shared
         stride = QUAD.itemsize
         at = {name: field[1] for name, field in (QUAD.fields or {}).items()}
         self.array = VertexArray(
@@ -38,7 +39,9 @@ class Stream:
     def upload(self, runs: list[tuple[Run, Array]]) -> tuple[int, int]:
         """Upload runs, each with its placed templates. Return the shadows and the bytes."""
         size = sum(len(run) for run, _ in runs) * QUAD.itemsize
-        if size > self._buffer.size:
+        # A host or a window has frames in flight, and writing over their quads would wait for
+        # them. Fresh storage, Direct3D's "discard", does not. Headless frames are read back.
+        if size > self._buffer.size or (size and self._discards):
             self._buffer.resize(size + size // 4)
         shadows = uploaded = filled = 0
         for run, templates in runs:

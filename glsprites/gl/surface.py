@@ -1,6 +1,7 @@
 """Where a frame goes: a surface of our own or a host's framebuffer, and reading either back."""
 
 import ctypes
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,19 +50,27 @@ class Viewport(NamedTuple):
     def clip(self, gl: GL, edges: Edges | None) -> None:
         """Confine drawing to the viewport, and within it to `edges`."""
         x, y, width, height = self.box
+        if edges is None:
+            gl.Scissor(x, y, width, height)
+            return
         left, top, right, bottom = intersection(edges, (0, 0, width, height))
-        left, top = min(left, width), min(top, height)
-        right, bottom = min(right, width), min(bottom, height)
         first_row = height - bottom if self.bottom_up else top
-        gl.Scissor(x + left, y + first_row, right - left, bottom - top)
+        gl.Scissor(
+            x + min(left, width), y + min(max(first_row, 0), height), right - left, bottom - top
+        )
 
     def clear(self, gl: GL, color: RGBA) -> None:
         """Fill the viewport with a straight colour."""
         self.use(gl)
         self.clip(gl, None)
-        *rgb, alpha = color
-        levels = (*(round(channel * alpha / 255) for channel in rgb), alpha)
-        gl.ClearBufferfv(api.COLOR, 0, (ctypes.c_float * 4)(*(level / 255 for level in levels)))
+        gl.ClearBufferfv(api.COLOR, 0, _premultiplied(color))
+
+
+@lru_cache(maxsize=64)
+def _premultiplied(color: RGBA) -> object:
+    *rgb, alpha = color
+    levels = (*(round(channel * alpha / 255) for channel in rgb), alpha)
+    return (ctypes.c_float * 4)(*(level / 255 for level in levels))
 
 
 class Surface:

@@ -36,6 +36,8 @@ def pairs(name: str, value: Positions) -> Array:
 def finite(name: str, value: Any) -> Array:
     """Return an array of finite numbers, of any shape."""
     array = _array(name, value, "iuf", "numbers")
+    if array.dtype == np.float32 and np.vdot(array, array) < LARGEST**2:
+        return array  # One pass instead of two. BLAS would spread float64 over threads.
     if array.size and not -LARGEST < float(array.min()) <= float(array.max()) < LARGEST:
         where = np.argwhere(~(abs(array.astype(np.float64)) < LARGEST))[0].tolist()
         values.number(f"{name}{where or ''}", array[tuple(where)])

@@ -10,7 +10,7 @@ from glsprites import values
 from glsprites.assets.texture import Picture
 from glsprites.recording.camera import View
 from glsprites.recording.layer import SpriteLayer
-from glsprites.recording.quads import QUAD, Templates
+from glsprites.recording.quads import NO_FEATURES, QUAD, Templates
 from glsprites.recording.runs import Run
 from glsprites.recording.stamps import Stamps
 from glsprites.recording.state import State
@@ -45,9 +45,9 @@ Recorded: TypeAlias = Run | SpriteLayer | Scenery
 class DrawList:
     """Single-sprite calls use `stamps` directly; everything else goes through `add`."""
 
-    def __init__(self, state: State | None = None) -> None:
+    def __init__(self, state: State) -> None:
         self.stamps = Stamps()
-        self.state = state or State()
+        self.state = state
         self._entries: list[tuple[State, Recorded | slice]] = []
         self._stamps_entered = 0
 
@@ -116,7 +116,7 @@ def in_order(items: list[Item]) -> list[Item]:
     kind_of, row_of = np.concatenate(kinds)[ranking], np.concatenate(rows)[ranking]
     starts = [0, *(np.flatnonzero(np.diff(kind_of)) + 1).tolist()]
     templates, keys = _finished(runs), list(groups)
-    needed = frozenset[str]().union(*(run.features for run in runs))
+    needed = NO_FEATURES.union(*(run.features for run in runs))
     result = []
     for start, stop in zip(starts, [*starts[1:], len(ranking)], strict=True):
         state, layer, _ = keys[kind_of[start]]

@@ -36,8 +36,11 @@ WHITE = 0xFFFFFFFF
 Features: TypeAlias = frozenset[str]
 """The shader options that some quads need; `varyings.glsl` says what each means."""
 
+NO_FEATURES: Features = frozenset()
+_QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))  # Copying by fields is many times slower.
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False, slots=True)
 class Templates:
     """Quads for runs to copy from, and for each the index of its picture in `pictures`."""
 
@@ -47,7 +50,7 @@ class Templates:
 
     def placed(self, places: Array) -> Array:
         """Return a copy of the quads, given the `PLACE` of each picture."""
-        quads = self.quads.view(f"V{QUAD.itemsize}").copy().view(QUAD)
+        quads = self.quads.view(_QUAD_BYTES).copy().view(QUAD)
         quads["place"] = places.view(QUAD["place"]).take(self.picture_indexes)
         return quads
 
@@ -117,4 +120,4 @@ def pretransformed(positions: Array) -> Array:
 
 def features(**needed: object) -> Features:
     """Return the features whose keyword is true."""
-    return frozenset(name.upper() for name, value in needed.items() if value)
+    return frozenset([name.upper() for name in needed if needed[name]])

@@ -20,7 +20,7 @@ from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.runs import bulk_run
 from glsprites.recording.stamps import PLAIN, Box, Stamps, pack_stamp, pack_style
-from glsprites.recording.state import Blend
+from glsprites.recording.state import Blend, State
 from glsprites.values import Color, Numbers
 
 
@@ -32,7 +32,7 @@ class Recorder:
     """Records one frame. `SpriteManager` adds the device that draws it."""
 
     def __init__(self) -> None:
-        self._list = DrawList()
+        self._list = DrawList(State())
 
     def draw(self, thing: _Sprite | SpriteLayer | Scenery) -> None:
         """Draw a `Sprite`, `TextSprite`, `SpriteLayer`, `TileLayer`, `TileMap` or map layer.

@@ -21,7 +21,7 @@ from glsprites.values import Array
 _COLUMNS = ("indexes", "points", "scale", "rotation", "tint", "shadow_depth", "order", "scenes")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Run:
     """Copies of `templates.quads[indexes]`, changed by each column that is not None."""
 

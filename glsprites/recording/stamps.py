@@ -15,7 +15,7 @@ from glsprites import values
 from glsprites.assets.frame import Frame
 from glsprites.assets.texture import Picture
 from glsprites.recording import columns
-from glsprites.recording.quads import QUAD, WHITE, Templates, pretransformed
+from glsprites.recording.quads import HALF_PIXEL, NO_FEATURES, QUAD, WHITE, Templates
 from glsprites.recording.runs import Run, look_features
 from glsprites.values import Array, Color, Numbers, Point
 
@@ -23,7 +23,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 _STAMP = np.dtype(
     [
-        ("position", "f8", 2),
+        ("position", "c16"),
         ("template", "i8"),
         ("order", "f8"),  # The style starts here.
         ("scale", "f4", 2),
@@ -47,6 +47,8 @@ def pack_style(
 
 
 PLAIN = pack_style()
+_PLAIN_LOOK = PLAIN[_STAMP["order"].itemsize :]
+_HALF_PIXEL = np.complex64(complex(HALF_PIXEL, HALF_PIXEL))
 
 
 class Stamps:
@@ -112,14 +114,17 @@ class Stamps:
 
     def run(self) -> Run:
         """Return all the stamps as one run."""
-        rows = np.frombuffer(b"".join(self.rows), _STAMP)
+        packed = b"".join(self.rows)
+        rows = np.frombuffer(packed, _STAMP)
         quads = np.frombuffer(b"".join(self._quads), QUAD)
-        look = look_features(rows["scale"], rows["rotation"], rows["tint"], None)
+        look = NO_FEATURES
+        if packed.count(_PLAIN_LOOK) < len(rows):
+            look = look_features(rows["scale"], rows["rotation"], rows["tint"], None)
         return Run(
             Templates(quads, np.array(self._picture_indexes, np.intp), tuple(self._pictures)),
             rows["template"],
             look | self._features,
-            pretransformed(rows["position"]),
+            rows["position"].astype(np.complex64) - _HALF_PIXEL,
             scale=rows["scale"] if "MAPPED" in look else None,
             rotation=rows["rotation"] if "TURNED" in look else None,
             tint=rows["tint"] if "TINTED" in look else None,
