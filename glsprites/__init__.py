@@ -16,11 +16,11 @@ from glsprites.manager import SpriteManager
 from glsprites.recording.camera import Camera
 from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
-from glsprites.recording.map_layer import MapLayer
+from glsprites.recording.maps.layer import MapLayer
+from glsprites.recording.maps.tilemap import TileMap
+from glsprites.recording.maps.tiles import TileLayer
 from glsprites.recording.picking import hit, pick
 from glsprites.recording.sprite import Sprite, TextSprite
-from glsprites.recording.tilemap import TileMap
-from glsprites.recording.tiles import TileLayer
 from glsprites.recording.vertices import VERTEX_DTYPE
 from glsprites.scenes import SceneBatch
 from glsprites.window import Window

@@ -19,10 +19,10 @@ from glsprites.assets.face import Face
 from glsprites.assets.sheet import Sheet
 from glsprites.cli import options
 from glsprites.cli.glyphs import usual_characters
-from glsprites.recording.map_layer import MapLayer
-from glsprites.recording.map_parts import ImageLayer
-from glsprites.recording.tilemap import TileMap
-from glsprites.recording.tiles import TileLayer
+from glsprites.recording.maps.layer import MapLayer
+from glsprites.recording.maps.parts import ImageLayer
+from glsprites.recording.maps.tilemap import TileMap
+from glsprites.recording.maps.tiles import TileLayer
 
 # A map's tables leave these values blank.
 _USUAL = {

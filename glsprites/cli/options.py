@@ -23,7 +23,7 @@ from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.template import Template
 from glsprites.formats.template_writer import write_template
 from glsprites.formats.truetype import SIGNATURES
-from glsprites.recording.tilemap import TileMap
+from glsprites.recording.maps.tilemap import TileMap
 from glsprites.values import Pixels, Point
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)

@@ -9,8 +9,8 @@ from glsprites.cli.options import counted, map_summary
 from glsprites.cli.view_paint import Box, Painter
 from glsprites.formats.tiled_contents import MapObject
 from glsprites.recording.camera import Camera, unit
-from glsprites.recording.tilemap import TileMap
-from glsprites.recording.tiles import TileLayer
+from glsprites.recording.maps.tilemap import TileMap
+from glsprites.recording.maps.tiles import TileLayer
 from glsprites.values import Array, Size
 
 _MOST_CELLS = 500_000  # Each cell in view is a quad, so this is where zooming out stops.

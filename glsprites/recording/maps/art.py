@@ -18,7 +18,7 @@ from glsprites.formats.tiled_contents import (
     MapObject,
 )
 from glsprites.recording.camera import unit
-from glsprites.recording.palette import Palette
+from glsprites.recording.maps.palette import Palette
 from glsprites.recording.quads import Templates, sheet_templates
 from glsprites.values import Array, Size
 

@@ -21,12 +21,12 @@ from glsprites.formats.tiled_contents import (
     Objects,
 )
 from glsprites.recording.camera import View
-from glsprites.recording.cells import EMPTY, Cells, EndlessCells
-from glsprites.recording.grids import Grid, Layout, Orthogonal, Stagger, Staggered, make_grid
-from glsprites.recording.map_art import TileArt
-from glsprites.recording.map_layer import MapLayer
-from glsprites.recording.map_parts import GroupLayer, ImageLayer, ObjectLayer
-from glsprites.recording.tiles import TileLayer
+from glsprites.recording.maps.art import TileArt
+from glsprites.recording.maps.cells import EMPTY, Cells, EndlessCells
+from glsprites.recording.maps.grids import Grid, Layout, Orthogonal, Stagger, Staggered, make_grid
+from glsprites.recording.maps.layer import MapLayer
+from glsprites.recording.maps.parts import GroupLayer, ImageLayer, ObjectLayer
+from glsprites.recording.maps.tiles import TileLayer
 from glsprites.values import RGBA, Array, Rect, Size, StrPath
 
 _CHUNK = 16

@@ -4,8 +4,8 @@ import numpy as np
 
 from glsprites.formats.tiled_contents import Backdrop, MapObject
 from glsprites.recording.camera import View
-from glsprites.recording.map_layer import MapLayer, Seen
-from glsprites.recording.palette import Palette, boxes
+from glsprites.recording.maps.layer import MapLayer, Seen
+from glsprites.recording.maps.palette import Palette, boxes
 from glsprites.recording.quads import Templates, as_points, features, unposed
 from glsprites.recording.runs import Run
 from glsprites.values import Array

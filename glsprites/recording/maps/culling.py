@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from glsprites.recording.cells import EMPTY, Cells
-from glsprites.recording.grids import Grid
+from glsprites.recording.maps.cells import EMPTY, Cells
+from glsprites.recording.maps.grids import Grid
 from glsprites.values import Array
 
 Choice: TypeAlias = tuple[None, slice] | Array

@@ -8,12 +8,12 @@ from glsprites import values
 from glsprites.assets.frame import ANCHOR_WORDS
 from glsprites.assets.sheet import Sheet
 from glsprites.recording import columns
-from glsprites.recording.cells import EMPTY, Cells, Key
 from glsprites.recording.columns import Positions
-from glsprites.recording.culling import Culler
-from glsprites.recording.grids import Grid, Layout, Stagger, make_grid
-from glsprites.recording.map_layer import MapLayer, Seen
-from glsprites.recording.palette import Palette
+from glsprites.recording.maps.cells import EMPTY, Cells, Key
+from glsprites.recording.maps.culling import Culler
+from glsprites.recording.maps.grids import Grid, Layout, Stagger, make_grid
+from glsprites.recording.maps.layer import MapLayer, Seen
+from glsprites.recording.maps.palette import Palette
 from glsprites.values import Array, Color, Numbers, Size
 
 
