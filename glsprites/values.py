@@ -3,7 +3,6 @@
 Each function takes the argument's name for its message, and returns the value in normal form.
 """
 
-import operator
 import os
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -59,6 +58,8 @@ def numbers(name: str, value: Any, fields: str) -> tuple[float, ...]:
 
 def point(name: str, value: Any) -> Point:
     """Return `(x, y)` as floats."""
+    if type(value) is tuple and len(value) == 2:  # The usual case, spared a loop.
+        return number(name, value[0]), number(name, value[1])
     x, y = numbers(name, value, "x, y")
     return x, y
 
@@ -93,7 +94,8 @@ def color(name: str, value: Color) -> RGBA:
     if isinstance(value, str):
         return _named_color(value)
     try:
-        red, green, blue, alpha = bytes((*map(operator.index, value), 255)[: max(len(value), 4)])
+        levels = bytes(tuple(value))
+        red, green, blue, alpha = levels + b"\xff" if len(levels) == 3 else levels
     except (TypeError, ValueError) as error:
         raise type(error)(
             f"{name} must be 3 or 4 integers 0-255 or a colour string, not {value!r}"

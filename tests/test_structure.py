@@ -18,7 +18,7 @@ LAYERS = [
     ["recording"],
     ["gl"],
     ["device", "manager", "scenes"],
-    ["window", "testing"],
+    ["window", "window_input", "window_cursors", "testing"],
     ["__init__"],
     ["cli", "__main__"],
 ]
@@ -68,7 +68,13 @@ def test_the_public_names_are_these():
     assert set(gs.__all__) == {
         *("Device", "Window", "SpriteManager", "DrawStats", "SceneBatch"),
         *("Texture", "RenderTarget", "Sheet", "Frame", "Animation", "Font"),
-        *("Sprite", "TextSprite", "VERTEX_DTYPE", "SpriteLayer", "TileLayer", "TileMap"),
+        *(
+            "Sprite",
+            "TextSprite",
+            "VERTEX_DTYPE",
+            "SpriteLayer",
+        ),
+        *("TileLayer", "TileMap", "MapLayer", "MapObject", "MapTile"),
         *("Camera", "Effect", "hit", "pick", "AssetError", "DeviceError"),
     }
     assert glsprites.testing.__all__ == ["assert_matches"]

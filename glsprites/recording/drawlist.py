@@ -1,7 +1,6 @@
 """One frame's drawing, in call order, and its resolution into what a device can draw."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,8 +18,6 @@ from glsprites.values import Array
 
 class Scenery(ABC):
     """Something too large to draw whole, which gives just the quads that a view can see."""
-
-    order: float
 
     @abstractmethod
     def _visible_runs(self, view: View) -> list[Run]:
@@ -65,11 +62,11 @@ class DrawList:
     def resolve(self, view: View, *, sort: bool) -> list[Item]:
         """Return the non-empty items in paint order."""
         self._enter_stamps()
-        stamps = self.stamps.run() if self.stamps.rows else None
+        stamps = self.stamps.run() if self.stamps else None
         items: list[Item] = []
         for state, content in self._entries:
             if isinstance(content, Scenery):
-                items += (Item(state, run) for run in scenery_runs(content, view))
+                items += (Item(state, run) for run in content._visible_runs(view))
             elif not isinstance(content, slice):
                 items.append(Item(state, content))
             elif stamps is not None:
@@ -79,17 +76,9 @@ class DrawList:
         return in_order(items) if sort else items
 
     def _enter_stamps(self) -> None:
-        if (count := len(self.stamps.rows)) > self._stamps_entered:
+        if (count := len(self.stamps)) > self._stamps_entered:
             self._entries.append((self.state, slice(self._stamps_entered, count)))
             self._stamps_entered = count
-
-
-def scenery_runs(scenery: Scenery, view: View) -> list[Run]:
-    """Return what is visible of `scenery`, all at its one `order`."""
-    runs = scenery._visible_runs(view)
-    if order := values.number("order", scenery.order):
-        return [replace(run, order=np.full(len(run), order)) for run in runs]
-    return runs
 
 
 def in_order(items: list[Item]) -> list[Item]:

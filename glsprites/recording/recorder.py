@@ -19,7 +19,7 @@ from glsprites.recording.drawlist import DrawList, Scenery
 from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.runs import bulk_run
-from glsprites.recording.stamps import PLAIN, Box, Stamps, pack_stamp, pack_style
+from glsprites.recording.stamps import Box, Stamps, pack_style
 from glsprites.recording.state import Blend, State
 from glsprites.values import Color, Numbers
 
@@ -64,19 +64,20 @@ class Recorder:
         shadow that far right and down. `order` counts when the frame is finished with `sort`.
         """
         out = self._list.stamps
-        try:
+        template = None
+        try:  # Unchained comparisons are the quicker ones.
             x, y = position
-            is_sound = -1e15 < x < 1e15 and -1e15 < y < 1e15
-            template = out.templates.get((id(frame), shadow_depth))
+            if x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15:
+                template = out.templates.get((id(frame), shadow_depth))
         except (TypeError, ValueError):
-            is_sound, template = False, None
-        if not is_sound:  # The quick test failed, so let the careful one say why.
+            pass
+        if template is None:  # Only now do the careful checks run, and say what is wrong.
             x, y = values.point("position", position)
-        if template is None:
             template = out.add_frame(frame, shadow_depth)
-        is_plain = tint is None and type(scale) is int and scale == 1 and rotation == 0 == order
-        style = PLAIN if is_plain else pack_style(tint, scale, rotation, order)
-        out.rows.append(pack_stamp(x, y, template, style))
+        if tint is None and type(scale) is int and scale == 1 and rotation == 0 and order == 0:
+            out.rows += x, y, template
+        else:
+            out.add(x, y, template, pack_style(tint, scale, rotation, order))
 
     def draw_many(
         self,
@@ -143,11 +144,13 @@ class Recorder:
             left, top = anchor_point(anchor, (widest if width is None else width, height))
             start -= math.ceil(left) * right + math.ceil(top) * down  # Whole, so glyphs stay sharp.
         out = self._list.stamps
-        for frame, pen_x, pen_y in font._layout(text, width, align):
+        glyphs = font._layout(text, width, align)
+        for frame, pen_x, pen_y in glyphs:
             if (template := out.templates.get((id(frame), depth))) is None:
                 template = out.add_frame(frame, depth)
             pen = start + pen_x * right + pen_y * down
-            out.rows.append(pack_stamp(pen.real, pen.imag, template, style))
+            out.rows += pen.real, pen.imag, template
+        out.style_last(len(glyphs), style)
 
     def draw_rect(
         self,
@@ -256,4 +259,4 @@ class Recorder:
     ) -> None:
         out = self._list.stamps
         template = out.add_template(picture, box[2:], source, anchor, shadow_depth)
-        out.rows.append(pack_stamp(*box[:2], template, style))
+        out.add(*box[:2], template, style)

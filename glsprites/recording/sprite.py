@@ -13,7 +13,7 @@ from glsprites.recording.camera import unit
 from glsprites.recording.picking import topmost
 from glsprites.recording.quads import HALF_PIXEL
 from glsprites.recording.recorder import Recorder
-from glsprites.recording.stamps import PLAIN, Stamps, pack_stamp, pack_style
+from glsprites.recording.stamps import Stamps, pack_checked_style
 from glsprites.recording.vertices import VERTEX_DTYPE, check_vertex_array, record_vertices
 from glsprites.values import RGBA, Array, Color, Numbers, Point
 
@@ -58,7 +58,8 @@ class Sprite:
         self._tint: RGBA = (255, 255, 255, 255)
         self._rotation = self._order = 0.0
         self._origin: Point = (0.0, 0.0)
-        self._style = PLAIN
+        self._style: bytes | None = None
+        self._anchor: Point | None = None  # The origin, while there is a rotation.
 
     @property
     def tint(self) -> RGBA:
@@ -78,6 +79,7 @@ class Sprite:
     @rotation.setter
     def rotation(self, rotation: float) -> None:
         self._rotation = values.number("rotation", rotation)
+        self._anchor = self._origin if self._rotation else None
         self._restyle()
 
     @property
@@ -88,6 +90,7 @@ class Sprite:
     @origin.setter
     def origin(self, origin: Numbers) -> None:
         self._origin = values.point("origin", origin)
+        self._anchor = self._origin if self._rotation else None
 
     @property
     def order(self) -> float:
@@ -134,31 +137,34 @@ class Sprite:
         return out
 
     def _record(self, out: Stamps) -> None:
-        if type(self).fill_vertex_array is not _OWN_FILL:
+        if type(self) is not Sprite and type(self).fill_vertex_array is not _OWN_FILL:
             self._record_own_vertices(out)
             return
-        x, y, anchor = self.left, self.top, self._origin if self._rotation else None
+        x, y = self.left, self.top
         key = (
             self.texture, self.width, self.height, self.source_left, self.source_top,
             self.source_width, self.source_height, self.frames_across, self.current_frame,
-            self.shadow_depth, anchor,
+            self.shadow_depth, self._anchor,
         )  # fmt: skip
-        try:
-            is_sound = -1e15 < x < 1e15 and -1e15 < y < 1e15
-            template = out.templates.get(key)
+        template = None
+        try:  # Unchained comparisons are the quicker ones.
+            if x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15:
+                template = out.templates.get(key)
         except TypeError:
-            is_sound, template = False, None
-        if template is None or not is_sound:  # Only then is every field checked.
-            template = out.templates[key] = self._add_template(out, anchor or (0, 0))
-        if anchor:
-            x, y = x + anchor[0], y + anchor[1]
-        out.rows.append(pack_stamp(x, y, template, self._style))
+            pass
+        if template is None:  # Only now is every field checked.
+            template = out.templates[key] = self._add_template(out)
+        if self._style is None:
+            out.rows += x, y, template
+        else:
+            anchor_x, anchor_y = self._anchor or (0, 0)
+            out.add(x + anchor_x, y + anchor_y, template, self._style)
 
-    def _add_template(self, out: Stamps, anchor: Point) -> int:
+    def _add_template(self, out: Stamps) -> float:
         row, column = self._checked_cell()
         across, down = float(self.source_width), float(self.source_height)
         source = self.source_left + column * across, self.source_top + row * down, across, down
-        size = self.width, self.height
+        size, anchor = (self.width, self.height), self._anchor or (0, 0)
         return out.add_template(self.texture, size, source, anchor, self.shadow_depth)
 
     def _record_own_vertices(self, out: Stamps) -> None:
@@ -184,7 +190,8 @@ class Sprite:
         return divmod(frame, values.integer("frames_across", across, 1))
 
     def _restyle(self) -> None:
-        self._style = pack_style(self._tint, 1, self._rotation, self._order)
+        tint = int.from_bytes(self._tint, "little")
+        self._style = pack_checked_style(self._order, 1, 1, self._rotation, tint)
 
     def _corners(self, width: float) -> list[Point]:
         offsets = [(0.0, 0.0), (width, 0), (0, self.height), (width, self.height)]
@@ -237,14 +244,15 @@ class TextSprite(Sprite):
         glyph.current_frame = 0
         glyph._checked_cell()
         origin_x, origin_y = self._origin
-        recorded = len(out.rows)
+        recorded = len(out)
         try:
             for index, glyph.current_frame in self._frames():
                 glyph.left = self.left + index * self.width
-                glyph._origin = origin_x - index * self.width, origin_y
+                if self._rotation:
+                    glyph.origin = origin_x - index * self.width, origin_y
                 Sprite._record(glyph, out)
         except Exception:
-            del out.rows[recorded:]  # An override failed part of the way along.
+            out.truncate(recorded)  # An override failed part of the way along.
             raise
 
     def _frames(self) -> Iterator[tuple[int, int]]:

@@ -1,8 +1,9 @@
 """Stamps: what single-sprite calls record, at the least cost that Python allows.
 
-A stamp is one row of a bulk call's columns, packed as bytes: a position, a template's number and
-a style. A template is an unposed quad. It is checked and packed when it is first used in a frame,
-and found by a key after that, so the sprites that share it pay for one dictionary look-up.
+A stamp is three numbers in a list: x, y and the number of a template. A template is an unposed
+quad. It is checked and packed when it is first used in a frame, and found by a key after that, so
+the sprites that share it pay for one dictionary look-up. The few stamps that are tinted, scaled,
+rotated or ordered also get a style. Together they make the columns of one bulk call.
 """
 
 import struct
@@ -15,54 +16,67 @@ from glsprites import values
 from glsprites.assets.frame import Frame
 from glsprites.assets.texture import Picture
 from glsprites.recording import columns
-from glsprites.recording.quads import HALF_PIXEL, NO_FEATURES, QUAD, WHITE, Templates
+from glsprites.recording.quads import HALF_PIXEL, QUAD, WHITE, Templates
 from glsprites.recording.runs import Run, look_features
 from glsprites.values import Array, Color, Numbers, Point
 
 Box: TypeAlias = tuple[float, float, float, float]
 
-_STAMP = np.dtype(
-    [
-        ("position", "c16"),
-        ("template", "i8"),
-        ("order", "f8"),  # The style starts here.
-        ("scale", "f4", 2),
-        ("rotation", "f4"),
-        ("tint", "u4"),
-    ]
-)
-_STYLE = struct.Struct("d3fI")
-_pack_quad = struct.Struct("<12fI12x").pack  # A `QUAD`.
+_STAMP = np.dtype([("position", "c16"), ("template", "f8")])
+_STYLE = np.dtype([("order", "f8"), ("scale", "f4", 2), ("rotation", "f4"), ("tint", "u4")])
+_HALF_PIXEL = np.complex64(complex(HALF_PIXEL, HALF_PIXEL))
 
-pack_stamp = struct.Struct(f"2dq{_STYLE.size}s").pack
-"""Packs x, y, a template's number and a style. The position must be finite."""
+_pack_quad = struct.Struct("<12fI12x").pack
+
+pack_checked_style = struct.Struct("d3fI").pack
+"""Packs the fields of `_STYLE`, which must be sound."""
 
 
 def pack_style(
     tint: Color | None = None, scale: float | Numbers = 1, rotation: float = 0, order: float = 0
 ) -> bytes:
-    """Check and pack the end of a stamp, which a caller may keep and use again."""
+    """Check and pack a style, which a caller may keep and use again."""
     order, rotation = values.number("order", order), values.number("rotation", rotation)
-    return _STYLE.pack(order, *columns.scale(scale), rotation, columns.tint(tint))
+    return pack_checked_style(order, *columns.scale(scale), rotation, columns.tint(tint))
 
 
 PLAIN = pack_style()
-_PLAIN_LOOK = PLAIN[_STAMP["order"].itemsize :]
-_HALF_PIXEL = np.complex64(complex(HALF_PIXEL, HALF_PIXEL))
 
 
 class Stamps:
-    """One frame's stamps. Callers look a key up in `templates`, and append to `rows`."""
+    """One frame's stamps. Callers look a key up in `templates`, and may append to `rows`."""
 
     def __init__(self) -> None:
-        self.rows: list[bytes] = []
-        self.templates: dict[Hashable, int] = {}
+        self.rows: list[float] = []
+        self.templates: dict[Hashable, float] = {}
         self.meshes: list[Array] = []
+        self._styles: list[bytes] = []
+        self._styled: list[int] = []  # For each style, its first stamp and how many it has.
         self._quads: list[bytes] = []
         self._pictures: dict[Picture, int] = {}
         self._picture_indexes: list[int] = []
         self._features: set[str] = set()
         self._keyed_by_id: list[object] = []  # Kept alive, so that no other takes their id.
+
+    def __len__(self) -> int:
+        return len(self.rows) // 3
+
+    def add(self, x: float, y: float, template: float, style: bytes) -> None:
+        """Record a stamp at a finite position."""
+        self.rows += x, y, template
+        self.style_last(1, style)
+
+    def style_last(self, count: int, style: bytes) -> None:
+        """Give a style to the stamps that were just recorded."""
+        if style != PLAIN:
+            self._styled += len(self.rows) // 3 - count, count
+            self._styles.append(style)
+
+    def truncate(self, count: int) -> None:
+        """Forget all but the first `count` stamps."""
+        del self.rows[3 * count :]
+        while self._styles and self._styled[-2] >= count:
+            del self._styles[-1], self._styled[-2:]
 
     def add_template(
         self,
@@ -72,7 +86,7 @@ class Stamps:
         anchor: Point = (0, 0),
         shadow_depth: float = 0,
         mesh: Array | None = None,
-    ) -> int:
+    ) -> float:
         """Return the number of a new template. All but the shadow's depth must be checked."""
         if not isinstance(picture, Picture):
             raise TypeError(f"texture must be a Texture or a RenderTarget, not {picture!r}")
@@ -97,9 +111,9 @@ class Stamps:
             )
         )
         self._picture_indexes.append(self._pictures.setdefault(picture, len(self._pictures)))
-        return len(self._quads) - 1
+        return len(self._quads) - 1.0  # A float, as those pack the quickest.
 
-    def add_frame(self, frame: Frame | Picture, shadow_depth: float) -> int:
+    def add_frame(self, frame: Frame | Picture, shadow_depth: float) -> float:
         """Return the number of a new template, which is keyed by `(id(frame), shadow_depth)`."""
         if isinstance(frame, Frame):
             picture, rect, anchor = frame.texture, frame.rect, frame.anchor
@@ -114,22 +128,30 @@ class Stamps:
 
     def run(self) -> Run:
         """Return all the stamps as one run."""
-        packed = b"".join(self.rows)
-        rows = np.frombuffer(packed, _STAMP)
+        rows = np.frombuffer(struct.Struct(f"{len(self.rows)}d").pack(*self.rows), _STAMP)
         quads = np.frombuffer(b"".join(self._quads), QUAD)
-        look = NO_FEATURES
-        if packed.count(_PLAIN_LOOK) < len(rows):
-            look = look_features(rows["scale"], rows["rotation"], rows["tint"], None)
-        return Run(
+        run = Run(
             Templates(quads, np.array(self._picture_indexes, np.intp), tuple(self._pictures)),
-            rows["template"],
-            look | self._features,
+            rows["template"].astype(np.intp),
+            frozenset(self._features),
             rows["position"].astype(np.complex64) - _HALF_PIXEL,
-            scale=rows["scale"] if "MAPPED" in look else None,
-            rotation=rows["rotation"] if "TURNED" in look else None,
-            tint=rows["tint"] if "TINTED" in look else None,
-            order=rows["order"],
         )
+        if self._styles:
+            styles = self._style_column()
+            look = look_features(styles["scale"], styles["rotation"], styles["tint"], None)
+            run.features |= look
+            run.scale = styles["scale"] if "MAPPED" in look else None
+            run.rotation = styles["rotation"] if "TURNED" in look else None
+            run.tint, run.order = styles["tint"], styles["order"]
+        return run
+
+    def _style_column(self) -> Array:
+        firsts, counts = np.array(self._styled).reshape(-1, 2).T
+        numbers = np.arange(1, len(counts) + 1)
+        steps = np.zeros(len(self) + 1, np.intp)  # Summed, these give each stamp's style or 0.
+        np.add.at(steps, firsts, numbers)
+        np.subtract.at(steps, firsts + counts, numbers)
+        return np.frombuffer(b"".join([PLAIN, *self._styles]), _STYLE).take(steps[:-1].cumsum())
 
 
 def _folded(start: float, length: float, anchor: float, size: float, limit: int) -> Box:

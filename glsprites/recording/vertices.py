@@ -4,7 +4,7 @@ import numpy as np
 
 from glsprites.assets.texture import Picture
 from glsprites.recording.quads import HALF_PIXEL
-from glsprites.recording.stamps import Stamps, pack_stamp, pack_style
+from glsprites.recording.stamps import Stamps, pack_style
 from glsprites.values import LARGEST, Array
 
 VERTEX_DTYPE = np.dtype(
@@ -47,7 +47,8 @@ def record_vertices(
         size, tint, mesh = last - first, None, np.vstack(rows)  # As quad.glsl reads them.
     source = (*first, *(last - first))
     template = out.add_template(picture, tuple(size), source, shadow_depth=shadow_depth, mesh=mesh)
-    out.rows.append(pack_stamp(*points[0] + HALF_PIXEL, template, pack_style(tint, order=order)))
+    x, y = points[0] + HALF_PIXEL
+    out.add(x, y, template, pack_style(tint, order=order))
 
 
 def _is_upright(corners: Array) -> bool:

@@ -208,3 +208,17 @@ def test_the_list_survives_a_missing_device_and_bad_arguments_but_not_an_abort(d
     assert manager.finish_draw().quads == 0
     with pytest.raises(TypeError, match="blit"):
         manager.draw(texture)
+
+
+def test_a_string_whose_override_fails_part_way_records_nothing(manager, texture):
+    class Failing(gs.TextSprite):
+        def fill_vertex_array(self, out=None):
+            return super().fill_vertex_array(out)[: 4 - self.current_frame]
+
+    text = Failing(manager, (0, 0, 4, 4), texture, (0, 0), 8, "ab")
+    text.text, text.tint = "aab", "red"
+    with pytest.raises(ValueError, match="shape"):
+        text.draw()
+    manager.blit(texture, (0, 0))
+    assert manager.finish_draw().quads == 1
+    assert (manager.device.read()[:20, :40] == texture.pixels).all()
