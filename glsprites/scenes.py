@@ -13,7 +13,7 @@ from glsprites.gl import surface
 from glsprites.recording import columns
 from glsprites.recording.camera import View
 from glsprites.recording.columns import Frames, Mask, PerSprite, Positions, Scales, Tints
-from glsprites.recording.drawlist import Item, Scenery, in_order, scenery_runs
+from glsprites.recording.drawlist import Item, Scenery, in_order
 from glsprites.recording.runs import Run, bulk_run
 from glsprites.recording.shapes import WHITE_TEXEL
 from glsprites.recording.state import State
@@ -153,7 +153,7 @@ class SceneBatch:
         rgba = np.array(colors, "<u4").view(np.uint8).reshape(-1, 1, 4)
         if (rgba == rgba[0]).all():
             return values.color("clear", rgba[0, 0]), []
-        corners = view.bounds()[0][:, None] - 1
+        corners = view.bounds[0][:, None] - 1
         run = bulk_run(_WHITE, corners, tint=rgba, scale=(self._size[0] + 2, self._size[1] + 2))
         return (0, 0, 0, 0), [run]
 
@@ -162,7 +162,7 @@ class SceneBatch:
         return [
             run
             for each in recorded
-            for run in ([each] if isinstance(each, Run) else scenery_runs(each, view))
+            for run in ([each] if isinstance(each, Run) else each._visible_runs(view))
         ]
 
     def _read(self, viewport: surface.Viewport, out: Pixels, is_opaque: bool) -> None:

@@ -8,7 +8,7 @@ from glsprites.cli import view_paint as paint
 from glsprites.cli.options import counted, map_summary
 from glsprites.cli.view_paint import Box, Painter
 from glsprites.formats.tiled_contents import MapObject
-from glsprites.recording.camera import Camera, unit
+from glsprites.recording.camera import Camera
 from glsprites.recording.maps.tilemap import TileMap
 from glsprites.recording.maps.tiles import TileLayer
 from glsprites.values import Array, Size
@@ -16,8 +16,6 @@ from glsprites.values import Array, Size
 _MOST_CELLS = 500_000  # Each cell in view is a quad, so this is where zooming out stops.
 _MOST_MARKED = 400
 _NAME_ROOM = 160
-_SQUARE = np.array([0, 1, 1 + 1j, 1j, 0])
-_CIRCLE = 0.5 + 0.5j + np.exp(2j * np.pi * np.linspace(0, 1, 25)) / 2
 
 
 class MapBoard:
@@ -35,7 +33,7 @@ class MapBoard:
             for each in layer.objects
             if each.visible and (each.tile is None or each.name)
         ]
-        self._outlines = [_outline(each, tilemap) for each in self._marked]
+        self._outlines = [_outline(each) for each in self._marked]
         corners = [[f(each, axis=0) for f in (np.min, np.max)] for each in self._outlines]
         self._boxes = np.reshape(corners, (-1, 2, 2))
 
@@ -88,19 +86,8 @@ class MapBoard:
         return None
 
 
-def _outline(thing: MapObject, tilemap: TileMap) -> Array:
+def _outline(thing: MapObject) -> Array:
     """Return the `(n, 2)` world points of the line round a shape; one point if it has none."""
-    if thing.points:
-        closing = thing.points[:1] if thing.shape == "polygon" else ()
-        points = np.array([complex(*point) for point in thing.points + closing])
-    elif thing.tile is None and (thing.width or thing.height):
-        shape = _CIRCLE if thing.shape == "ellipse" else _SQUARE
-        points = shape.real * thing.width + shape.imag * thing.height * 1j
-    else:
-        points = np.zeros(1, complex)
-    if tilemap._geometry.layout == "isometric" and thing.shape != "text":
-        width, height = tilemap.tile_size  # Such a map measures both of its axes in tile heights.
-        x, y = points.real, points.imag
-        points = (x - y) * width / height / 2 + (x + y) * 0.5j
-    points = points * unit(thing.rotation) + complex(*thing.position)
-    return np.stack([points.real, points.imag], axis=1)
+    points = thing.outline if thing.tile is None else np.array([thing.position])
+    is_open = thing.shape == "polyline" or len(points) == 1
+    return points if is_open else np.vstack([points, points[:1]])

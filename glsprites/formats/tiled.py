@@ -20,6 +20,7 @@ from glsprites.formats.tiled_contents import (
 from glsprites.formats.tiled_documents import read_document
 from glsprites.formats.tiled_objects import SHAPE_KEYS, read_object
 from glsprites.formats.tiled_properties import read_color, read_properties
+from glsprites.formats.tiled_shapes import Pose
 from glsprites.formats.tiled_tilesets import FLIP_SHIFT, Tilesets
 from glsprites.values import Point
 
@@ -136,9 +137,9 @@ class _LayerReader:
                 tile, flips = base.tile, base._flips
         own = read_object(entry, self._path.parent, layer)
         x, y = self._projected(own.x, own.y)
-        own = replace(
-            own, position=(origin[0] + x, origin[1] + y), properties=inherited | own.properties
-        )
+        x, y = origin[0] + x, origin[1] + y
+        pose = self._slant(own.shape).within(Pose.turned(complex(x, y), own.rotation))
+        own = replace(own, position=(x, y), properties=inherited | own.properties, _pose=pose)
         return own if tile is None else self._with_tile(own, tile, flips)
 
     def _with_tile(self, own: MapObject, index: int, flips: int) -> MapObject:
@@ -152,6 +153,8 @@ class _LayerReader:
             height=own.height or height,
             properties=tile.properties | own.properties,
             _flips=flips,
+            _image_size=(width, height),
+            _tile_shapes=tile.objects,
         )
 
     def _template(self, user: Entry) -> tuple[Entry, MapObject]:
@@ -170,6 +173,13 @@ class _LayerReader:
                 raise user.error(f"cannot read its template: {error}") from None
             self._templates[named] = entry, base
         return self._templates[named]
+
+    def _slant(self, shape: str) -> Pose:
+        """Return the axes along which a shape lies: the grid's, except for text."""
+        if self._geometry.layout != "isometric" or shape == "text":
+            return Pose(0)
+        width, height = self._geometry.tile_size
+        return Pose(0, complex(width / height, 1) / 2, complex(-width / height, 1) / 2)
 
     def _projected(self, x: float, y: float) -> Point:
         """Return an object's place on screen. Isometric maps measure both axes in tile heights."""

@@ -1,11 +1,15 @@
 """What the Tiled reader returns, whichever of Tiled's formats the map is in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from glsprites.assets.animation import Animation
 from glsprites.assets.frame import Frame
 from glsprites.assets.texture import Texture
+from glsprites.formats.tiled_shapes import Figure, Pose
 from glsprites.values import RGBA, Array, Point, Size
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 8, 4, 2, 1
@@ -21,6 +25,9 @@ class MapObject:
     `"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"`, `"polyline"`, `"text"` or
     `"tile"`. `points` are a polygon's or polyline's, from `(x, y)`. `tile` is a tile object's index
     in the map's `sheet` and `tiles`. `type` is Tiled's class, and `layer` is the layer's name.
+
+    `position`, `bounds`, `outline` and `shapes` are where the file puts them. They do not follow
+    parallax, or an `offset` that is set later.
     """
 
     id: int
@@ -39,7 +46,44 @@ class MapObject:
     text: str
     tile: int | None
     properties: dict[str, Any] = field(hash=False)
+    _pose: Pose = field(repr=False)
     _flips: int = field(default=0, repr=False)
+    _image_size: Size | None = field(default=None, repr=False)
+    _tile_shapes: tuple["MapObject", ...] = field(default=(), repr=False)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The least upright world rectangle round the shape, or round a tile object's image."""
+        return self._figure().bounds(self._pose)
+
+    @property
+    def outline(self) -> Array:
+        """The corners in world pixels, as a fresh `(n, 2)` array. Curves have one each 15 degrees.
+
+        The first is not repeated at the end. A tile object's are those of its image.
+        """
+        return self._figure().outline(self._pose)
+
+    @cached_property
+    def shapes(self) -> tuple["MapObject", ...]:
+        """A tile object's collision shapes, aligned, scaled, flipped and turned with its image.
+
+        Their `position`, `bounds` and `outline` are in the world; the rest is the tileset's.
+        """
+        return tuple(
+            replace(
+                shape,
+                layer=self.layer,
+                position=tuple(self._pose.placed(np.array(shape._pose.origin)).tolist()),
+                _pose=shape._pose.within(self._pose),
+            )
+            for shape in self._tile_shapes
+        )
+
+    def _figure(self) -> Figure:
+        if self.points and self.tile is None:
+            return Figure(np.array([complex(*point) for point in self.points]))
+        return Figure.boxed(self.shape, *(self._image_size or (self.width, self.height)))
 
 
 @dataclass(frozen=True)
@@ -47,8 +91,8 @@ class MapTile:
     """What a tileset says of one tile.
 
     `id` counts within the tileset named `tileset`, and `gid` within the map's file. `type` is
-    Tiled's class. `objects` are the collision shapes, placed from the image's top left.
-    `animation` indexes the map's `sheet`.
+    Tiled's class. `objects` are the collision shapes, placed from the image's top left;
+    `MapObject.shapes` has them in the world. `animation` indexes the map's `sheet`.
     """
 
     tileset: str

@@ -5,6 +5,7 @@ from pathlib import Path
 from glsprites.formats.entry import Entry
 from glsprites.formats.tiled_contents import MapObject
 from glsprites.formats.tiled_properties import read_class, read_properties
+from glsprites.formats.tiled_shapes import Pose
 
 _FLAGGED_SHAPES = ("ellipse", "capsule", "point")
 _LISTED_SHAPES = ("polygon", "polyline")
@@ -17,7 +18,7 @@ def read_object(entry: Entry, folder: Path, layer: str = "") -> MapObject:
     shapes = [shape for shape in _FLAGGED_SHAPES if entry.flag(shape)]
     shapes += [shape for shape in (*_LISTED_SHAPES, "text") if shape in entry]
     corners = (corner for shape in _LISTED_SHAPES for corner in entry.children(shape))
-    x, y = entry.number("x", 0), entry.number("y", 0)
+    x, y, rotation = (entry.number(key, 0) for key in ("x", "y", "rotation"))
     return MapObject(
         id=entry.integer("id", 0),
         name=entry.text("name", ""),
@@ -28,11 +29,12 @@ def read_object(entry: Entry, folder: Path, layer: str = "") -> MapObject:
         y=y,
         width=entry.number("width", 0),
         height=entry.number("height", 0),
-        rotation=entry.number("rotation", 0),
+        rotation=rotation,
         position=(x, y),
         visible=entry.flag("visible", True),
         points=tuple((corner.number("x"), corner.number("y")) for corner in corners),
         text=entry.child("text", {}).text("text", ""),
         tile=None,
         properties=read_properties(entry, folder),
+        _pose=Pose.turned(complex(x, y), rotation),
     )

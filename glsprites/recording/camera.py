@@ -88,8 +88,9 @@ class View:
         """The screen point that shows a position."""
         return complex(self.size[0] // 2, self.size[1] // 2)
 
+    @cached_property
     def bounds(self) -> tuple[Array, Array]:
-        """Return the least and the greatest visible world `(x, y)`, each `(scenes, 2)`."""
+        """The least and the greatest visible world `(x, y)`, each `(scenes, 2)` and shared."""
         width, height = self.size
         corners = (np.array([0, width, height * 1j, width + height * 1j]) - self.middle) / self.lens
         reach, positions = _pairs(corners), _pairs(self.positions)

@@ -35,7 +35,7 @@ def pairs(name: str, value: Positions) -> Array:
 
 def finite(name: str, value: Any) -> Array:
     """Return an array of finite numbers, of any shape."""
-    array = _array(name, value, "iuf", "numbers")
+    array = array_of(name, value, "iuf", "numbers")
     if array.dtype == np.float32 and np.vdot(array, array) < LARGEST**2:
         return array  # One pass instead of two. BLAS would spread float64 over threads.
     if array.size and not -LARGEST < float(array.min()) <= float(array.max()) < LARGEST:
@@ -66,7 +66,7 @@ def frames(value: Frames, shape: Shape, sheet: Sheet) -> Array:
     elif isinstance(value, list) and value and isinstance(value[0], str):
         value = list(map(sheet.index, value))
     if _is_array(value):
-        indexes = _per_sprite("frames", _array("frames", value, "iu", "integers"), shape)
+        indexes = _per_sprite("frames", array_of("frames", value, "iu", "integers"), shape)
         extremes = [indexes.min(), indexes.max()] if indexes.size else []
     else:
         extremes = [values.integer("frames", value)]
@@ -91,7 +91,7 @@ def tints(value: Tints, shape: Shape) -> Array:
     """Return a packed colour for each sprite."""
     if not _is_array(value):
         return _repeated(np.array(tint(value), "<u4"), shape)
-    array = _array("tint", value, "iu", "integers 0-255")
+    array = array_of("tint", value, "iu", "integers 0-255")
     if array.size and array.dtype != np.uint8 and not 0 <= array.min() <= array.max() <= 255:
         raise ValueError(f"tint must hold integers 0-255, not {array.min()} to {array.max()}")
     channels = 3 if array.shape[-1:] == (3,) else 4
@@ -105,7 +105,7 @@ def tints(value: Tints, shape: Shape) -> Array:
 
 def mask(name: str, value: Mask, shape: Shape) -> Array:
     """Return a boolean for each sprite."""
-    array = _array(name, value, "b", "booleans")
+    array = array_of(name, value, "b", "booleans")
     return _per_sprite(name, array, shape) if array.ndim else _repeated(array, shape)
 
 
@@ -129,11 +129,8 @@ def snapshot(column: Array, dtype: Any) -> Array:
     return column.astype(dtype)
 
 
-def _is_array(value: object) -> bool:
-    return isinstance(value, (list, range)) or getattr(value, "ndim", 0) > 0
-
-
-def _array(name: str, value: Any, kinds: str, what: str) -> Array:
+def array_of(name: str, value: Any, kinds: str, what: str) -> Array:
+    """Return an array whose dtype is of one of numpy's `kinds`; `what` names them in errors."""
     try:
         array = np.asarray(value)
     except ValueError:
@@ -141,6 +138,10 @@ def _array(name: str, value: Any, kinds: str, what: str) -> Array:
     if array.size and array.dtype.kind not in kinds:
         raise TypeError(f"{name} must hold {what}, not {array.dtype}")
     return array
+
+
+def _is_array(value: object) -> bool:
+    return isinstance(value, (list, range)) or getattr(value, "ndim", 0) > 0
 
 
 def _repeated(value: Array, shape: Shape) -> Array:

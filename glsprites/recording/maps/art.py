@@ -17,6 +17,7 @@ from glsprites.formats.tiled_contents import (
     MapContents,
     MapObject,
 )
+from glsprites.formats.tiled_shapes import Pose
 from glsprites.recording.camera import unit
 from glsprites.recording.maps.palette import Palette
 from glsprites.recording.quads import Templates, sheet_templates
@@ -48,8 +49,8 @@ class TileArt:
         """Make the reader's cells index `self.cells`, in place."""
         np.subtract(len(self.sheet) - 2, cells, out=cells, where=cells < -1)
 
-    def objects(self, objects: list[MapObject], origin: complex) -> Palette:
-        """Return a quad for each tile object, placed from `origin`."""
+    def objects(self, objects: list[MapObject], origin: complex) -> tuple[Palette, list[MapObject]]:
+        """Return a quad for each tile object, placed from `origin`, and each with its pose."""
         is_isometric = self._contents.geometry.layout == "isometric"
         usual = "bottom" if is_isometric else "bottomleft"
         tiles = np.array([each.tile for each in objects], np.intp)
@@ -61,7 +62,14 @@ class TileArt:
         turns = np.array([unit(each.rotation) for each in objects], complex)
         positions = np.array([complex(*each.position) for each in objects], complex)
         middles = positions + (middles - _scaled(sizes, anchors)) * turns
-        return self._palette(tiles, middles - origin, across * turns, down * turns)
+        across, down, natural = across * turns, down * turns, self._sizes[tiles]
+        corners = middles - (across + down) / 2
+        poses = np.array([corners, across / natural.real.clip(1), down / natural.imag.clip(1)])
+        posed = [
+            replace(each, _pose=Pose(*pose))
+            for each, pose in zip(objects, poses.T.tolist(), strict=True)
+        ]
+        return self._palette(tiles, middles - origin, across, down), posed
 
     def lightened(self, templates: Templates) -> Templates:
         """Return quads for a tinted layer. Tiled lays each texel on white before it tints it."""

@@ -8,6 +8,7 @@ import numpy as np
 from glsprites import values
 from glsprites.formats.tiled_contents import MapObject
 from glsprites.recording.camera import View
+from glsprites.recording.columns import PerSprite
 from glsprites.recording.drawlist import Scenery
 from glsprites.recording.quads import HALF_PIXEL, WHITE, Features, Templates
 from glsprites.recording.runs import Run
@@ -29,8 +30,14 @@ class Seen(NamedTuple):
 class MapLayer(Scenery):
     """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
 
-    `visible`, `offset`, `tint`, `opacity`, `parallax` and `order` may be set, and are read at
-    `finish_draw`. Those of the groups round a layer apply too, even when it is drawn alone.
+    `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order` and `sort_objects`
+    may be set, and are read at `finish_draw`. Those of the groups round a layer apply too, even
+    when it is drawn alone; offsets, shadow depths and orders add up.
+
+    With `sort=True` a layer is one item, at its `order`. If `sort_objects` is true, each tile
+    object is an item instead, at `order` plus the world y of its foot, the bottom of its `bounds`.
+    A sprite whose `order` is its own foot's y then goes behind and before the objects.
+
     `name`, `type` (Tiled's class) and `properties` are as the map's file gives them.
     """
 
@@ -39,7 +46,9 @@ class MapLayer(Scenery):
         self.type = ""
         self.properties: dict[str, Any] = {}
         self.visible = True
-        self.order = 0
+        self.sort_objects = False
+        self._order = 0.0
+        self._shadow_depth: float | Array = 0.0
         self._offset = 0j
         self._tint: RGBA = _UNTINTED
         self._opacity = 1.0
@@ -92,6 +101,27 @@ class MapLayer(Scenery):
     def parallax(self, parallax: Numbers) -> None:
         self._parallax = values.point("parallax", parallax)
 
+    @property
+    def shadow_depth(self) -> float | Array:
+        """Above zero, each tile, object or image has a shadow that far right and down.
+
+        An object layer also takes a list or an array, with a depth for each of its `objects`.
+        """
+        return self._shadow_depth
+
+    @shadow_depth.setter
+    def shadow_depth(self, depth: PerSprite) -> None:
+        self._shadow_depth = self._checked_depth(depth)
+
+    @property
+    def order(self) -> float:
+        """With `sort=True`, a higher order is painted later."""
+        return self._order
+
+    @order.setter
+    def order(self, order: float) -> None:
+        self._order = values.number("order", order)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
@@ -99,28 +129,51 @@ class MapLayer(Scenery):
         """Return the quads between two `(scenes, 2)` corners, all before the layer is moved."""
         return None
 
+    def _checked_depth(self, depth: PerSprite) -> float | Array:
+        return values.number("shadow_depth", depth)
+
+    def _depths(self, depth: float | Array, seen: Seen) -> Array:
+        """Return the shadow depth of each quad."""
+        return np.broadcast_to(np.float32(depth), seen.indexes.shape)
+
+    def _feet(self, seen: Seen) -> Array | None:
+        """Return the lowest y of each quad before the layer is moved, if they are objects."""
+        return None
+
     def _visible_runs(self, view: View) -> list[Run]:
         lineage = list(self._lineage())
         if not all(layer.visible for layer in lineage):
             return []
+        depth = sum(layer._shadow_depth for layer in lineage)
+        deepest = depth.max(initial=0) if isinstance(depth, np.ndarray) else max(depth, 0)
         shifts = _shifts(lineage, view)
-        low, high = view.bounds()
+        low, high = view.bounds
         pairs = shifts.view(np.float64).reshape(-1, 2)
-        seen = self._seen(low - pairs, high - pairs)
+        seen = self._seen(low - pairs - deepest, high - pairs)  # Shadows reach in from outside.
         if seen is None:
             return []
-        shifts += self._nudge - complex(HALF_PIXEL, HALF_PIXEL)
+        shifts = shifts if len(shifts) == 1 else shifts.repeat(seen.counts)
         points = seen.points
-        points += (shifts if len(shifts) == 1 else shifts.repeat(seen.counts)).astype(points.dtype)
-        templates, needed, tints, scenes = seen.templates, seen.features, None, None
+        points += (shifts + (self._nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
+        run = Run(seen.templates, seen.indexes, seen.features, points)
+        run.order = self._orders(lineage, seen, shifts)
         if self._recolored and self._is_tinted():
-            templates = self._recolored(templates)
+            run.templates = self._recolored(run.templates)
         if (tint := _tint(lineage)) != WHITE:
-            needed |= {"TINTED"}
-            tints = np.broadcast_to(np.uint32(tint), points.shape)
+            run.features |= {"TINTED"}
+            run.tint = np.broadcast_to(np.uint32(tint), points.shape)
+        if deepest:
+            run.features |= {"SHADOWS"}
+            run.shadow_depth = self._depths(depth, seen)
         if view.in_scenes:
-            scenes = np.arange(len(low), dtype=np.int32).repeat(seen.counts)
-        return [Run(templates, seen.indexes, needed, points, tint=tints, scenes=scenes)]
+            run.scenes = np.arange(len(low), dtype=np.int32).repeat(seen.counts)
+        return [run]
+
+    def _orders(self, lineage: list["MapLayer"], seen: Seen, shifts: Array) -> Array | None:
+        order = sum(layer._order for layer in lineage)
+        if any(layer.sort_objects for layer in lineage) and (feet := self._feet(seen)) is not None:
+            return np.asarray(order + feet + shifts.imag)
+        return np.full(len(seen.indexes), order) if order else None
 
     def _lineage(self) -> Iterator["MapLayer"]:
         """Yield the layer, and then each group round it."""

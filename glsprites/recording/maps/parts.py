@@ -1,11 +1,16 @@
 """The layers of a map that are not grids: images, tile objects, and groups."""
 
+from functools import cached_property
+
 import numpy as np
 
-from glsprites.formats.tiled_contents import Backdrop, MapObject
+from glsprites.formats.tiled_contents import Backdrop, Objects
+from glsprites.recording import columns
 from glsprites.recording.camera import View
+from glsprites.recording.columns import PerSprite
+from glsprites.recording.maps.art import TileArt
 from glsprites.recording.maps.layer import MapLayer, Seen
-from glsprites.recording.maps.palette import Palette, boxes
+from glsprites.recording.maps.palette import boxes
 from glsprites.recording.quads import Templates, as_points, features, unposed
 from glsprites.recording.runs import Run
 from glsprites.values import Array
@@ -36,21 +41,56 @@ class ImageLayer(MapLayer):
 
 
 class ObjectLayer(MapLayer):
-    """Objects, of which the visible tile objects are drawn. `palette` holds those in order."""
+    """Objects, of which the visible tile objects are drawn. `origin` is the whole offset."""
 
-    def __init__(self, objects: tuple[MapObject, ...], palette: Palette) -> None:
+    def __init__(self, contents: Objects, art: TileArt, origin: complex) -> None:
         super().__init__()
-        self._objects, self._palette = objects, palette
-        self._low, self._high = boxes(palette.templates.quads)
+        objects = list(contents.objects)
+        numbers = [number for number, each in enumerate(objects) if each.tile is not None]
+        if contents.is_sorted:
+            numbers.sort(key=lambda number: objects[number].y)
+        self._palette, posed = art.objects([objects[number] for number in numbers], origin)
+        for number, each in zip(numbers, posed, strict=True):
+            objects[number] = each
+        self._objects, self._origin = tuple(objects), origin
+        self._numbers = np.array(numbers, np.intp)  # Each quad's place in `objects`.
+        self._is_visible = np.array([each.visible for each in posed], bool)
+        self._low, self._high = boxes(self._palette.templates.quads)
 
     def _seen(self, low: Array, high: Array) -> Seen | None:
-        is_seen = np.ones((len(low), len(self._low)), bool)
+        is_seen = np.tile(self._is_visible, (len(low), 1))
         for axis in range(2):
             is_seen &= self._high[:, axis] >= low[:, axis, None]
             is_seen &= self._low[:, axis] <= high[:, axis, None]
         indexes, palette = is_seen.nonzero()[1], self._palette
         points = np.zeros(len(indexes), np.complex64)
         return Seen(palette.templates, indexes, palette.features(indexes), points, is_seen.sum(1))
+
+    def _checked_depth(self, depth: PerSprite) -> float | Array:
+        if not np.ndim(depth):
+            return super()._checked_depth(depth)
+        depths = columns.finite("shadow_depth", depth).astype(np.float64)
+        if depths.shape != (len(self._objects),):
+            raise ValueError(
+                f"shadow_depth must be a number, or one for each of the {len(self._objects)} "
+                f"objects of the layer {self.name!r}, not of the shape {depths.shape}"
+            )
+        depths.flags.writeable = False
+        return depths
+
+    def _depths(self, depth: float | Array, seen: Seen) -> Array:
+        if isinstance(depth, np.ndarray):
+            return np.asarray(depth[self._numbers[seen.indexes]], np.float32)
+        return super()._depths(depth, seen)
+
+    def _feet(self, seen: Seen) -> Array:
+        return np.asarray(self._bottoms[seen.indexes])
+
+    @cached_property
+    def _bottoms(self) -> Array:
+        """Each quad's lowest y. Its own float32 is too coarse to tie with a sprite's `order`."""
+        bounds = np.reshape([self._objects[number].bounds for number in self._numbers], (-1, 4))
+        return np.asarray(bounds[:, 1] + bounds[:, 3] - self._origin.imag)
 
 
 class GroupLayer(MapLayer):

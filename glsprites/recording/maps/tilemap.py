@@ -27,7 +27,7 @@ from glsprites.recording.maps.grids import Grid, Layout, Orthogonal, Stagger, St
 from glsprites.recording.maps.layer import MapLayer
 from glsprites.recording.maps.parts import GroupLayer, ImageLayer, ObjectLayer
 from glsprites.recording.maps.tiles import TileLayer
-from glsprites.values import RGBA, Array, Rect, Size, StrPath
+from glsprites.values import RGBA, Array, Numbers, Rect, Size, StrPath
 
 _CHUNK = 16
 """Tiled measures an infinite map in squares of this many cells."""
@@ -120,6 +120,19 @@ class TileMap(GroupLayer):
         self._time = values.number("time", time)
         self._art.set_time(self._time)
 
+    def tile_at(self, layer: str, point: Numbers) -> MapTile | None:
+        """Return the tile under a world point on the tile layer of that name, as `layers` has it.
+
+        An empty cell, or a point outside the layer, gives None. Parallax is left out.
+        """
+        found = self._layers[layer]
+        if not isinstance(found, TileLayer):
+            names = [name for name, each in self._layers.items() if isinstance(each, TileLayer)]
+            raise ValueError(f"{layer!r} is not a tile layer; the map's are {names}")
+        row, column = found.to_cell(values.point("point", point))
+        index = found[row, column] if row in found.rows and column in found.columns else EMPTY
+        return None if index == EMPTY else self._tiles[index]
+
     def __repr__(self) -> str:
         rows, columns = map(len, self._ranges)
         return f"<TileMap, {self._geometry.layout}, {columns}x{rows}, {len(self._layers)} layers>"
@@ -148,11 +161,8 @@ class TileMap(GroupLayer):
                 return TileLayer._of(self._art.cells, self._cells(block), self._grid)
             case Backdrop() as backdrop:
                 return ImageLayer(backdrop)
-            case Objects(objects, is_sorted):
-                drawn = [each for each in objects if each.visible and each.tile is not None]
-                if is_sorted:
-                    drawn.sort(key=lambda each: each.y)
-                return ObjectLayer(objects, self._art.objects(drawn, origin))
+            case Objects() as objects:
+                return ObjectLayer(objects, self._art, origin)
         return GroupLayer()
 
     def _nudge_for(self, layer: MapLayer) -> complex:

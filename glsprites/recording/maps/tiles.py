@@ -42,6 +42,7 @@ class TileLayer(MapLayer):
         hex_side: int | None = None,
         offset: Numbers = (0, 0),
         tint: Color | None = None,
+        shadow_depth: float = 0,
         order: float = 0,
     ) -> None:
         palette = Palette(sheet)
@@ -55,7 +56,8 @@ class TileLayer(MapLayer):
         self._set_up(palette, Cells(array.astype(np.int32, order="C")), grid)
         self.offset = offset
         self.tint = tint
-        self.order = values.number("order", order)
+        self.shadow_depth = shadow_depth
+        self.order = order
 
     @property
     def sheet(self) -> Sheet:
@@ -151,7 +153,7 @@ class TileLayer(MapLayer):
 
 
 def _frame_indexes(tiles: object, sheet: Sheet) -> Array:
-    array = columns._array("tiles", tiles, "iu", "integers")
+    array = columns.array_of("tiles", tiles, "iu", "integers")
     for index in (array.min(), array.max()) if array.size else ():
         if not EMPTY <= int(index) < len(sheet):
             raise IndexError(

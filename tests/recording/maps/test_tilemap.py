@@ -4,6 +4,7 @@ from PIL import Image
 from tiled_files import FIXTURES, SQUARE, picture, tile_layer, write_json
 
 import glsprites as gs
+from glsprites.recording.camera import View
 
 MAPS = sorted(path for path in FIXTURES.iterdir() if path.suffix in (".tmx", ".json"))
 
@@ -184,3 +185,22 @@ def test_tiles_fitted_to_the_grid_and_cut_from_a_collection(manager, tmp_path):
         expected = np.zeros((8, 8, 4))
         expected[top : 8 - top] = texels.repeat(tall, axis=0).repeat(2, axis=1)
         assert (picture(manager, (0, 0, 8, 8), gs.TileMap.load(path)) == expected).all()
+
+
+def test_the_tile_at_a_point(tmp_path):
+    ground = tile_layer(data=[1, 2 | 1 << 31, 0, 8, 3, 4], offsetx=10)
+    tilemap = gs.TileMap.load(write_json(tmp_path, ground, {"type": "objectgroup", "name": "a"}))
+    for point, index in [((10, 0), 0), ((25.9, 7.9), 1), (np.array([17, 8]), 7)]:
+        assert tilemap.tile_at("ground", point) is tilemap.tiles[index]
+    for point in [(26, 0), (9.9, 8), (34, 8), (10, -0.1), (10, 16)]:
+        assert tilemap.tile_at("ground", point) is None
+    with pytest.raises(ValueError, match=r"'a' is not a tile layer.*'ground'"):
+        tilemap.tile_at("a", (0, 0))
+    with pytest.raises(KeyError, match="no layer named 'b'"):
+        tilemap.tile_at("b", (0, 0))
+
+
+def test_a_view_works_out_its_bounds_once():
+    view = View.of(gs.Camera((100, 50), zoom=2), (64, 48))
+    assert view.bounds is view.bounds
+    assert np.array_equal(view.bounds, [[(84, 38)], [(116, 62)]])
