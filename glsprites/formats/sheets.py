@@ -17,6 +17,7 @@ from glsprites.formats.locate import IMAGE_SUFFIXES
 from glsprites.formats.starling import read_starling
 from glsprites.formats.template import read_template
 from glsprites.formats.texturepacker import read_texturepacker
+from glsprites.formats.tiled_documents import refuse_as_sheet
 
 __all__ = ["FORMATS", "PageImages", "read_sheet"]
 
@@ -48,6 +49,8 @@ def read_sheet(
     if kind == "libgdx":
         return read_libgdx(path, image)
     root = Entry(read_json(path), str(path))
+    if "tilewidth" in root and "frames" not in root:  # Tiled's older files have no "type".
+        refuse_as_sheet(path, "map" if "layers" in root else "tileset")
     if kind == "aseprite" or (kind == "json" and is_aseprite(root)):
         return read_aseprite(path, root, image)
     return read_texturepacker(path, root, image)

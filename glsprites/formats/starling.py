@@ -8,12 +8,14 @@ from glsprites.formats.budget import Budget
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.entry import Entry
 from glsprites.formats.files import read_xml
+from glsprites.formats.tiled_documents import refuse_as_sheet
 from glsprites.values import Point
 
 
 def read_starling(path: Path, images: PageImages | None) -> SheetContents:
     """Read the file at `path`."""
     root = read_xml(path)
+    refuse_as_sheet(path, root.tag)
     atlas = Entry(root.attrib, str(path))
     elements = root.findall("SubTexture")
     if root.tag != "TextureAtlas" or not elements:

@@ -122,8 +122,8 @@ def _inflated(part: Entry, compression: str, size: int) -> bytes:
             zstd = importlib.import_module(_ZSTD)
         except ImportError:
             raise part.error(
-                f"zstd data needs {_ZSTD}: pip install 'glsprites[tiled]', or save the map "
-                "with another tile layer format"
+                "before Python 3.14, zstd data needs `pip install backports.zstd`; or save the "
+                "map with another tile layer format"
             ) from None
         inflater, failure = zstd.ZstdDecompressor(), zstd.ZstdError
     else:

@@ -18,6 +18,19 @@ _LISTS = {
     ("property", "item"): "value",
     ("item", "item"): "value",
 }
+_NOT_SHEETS = {
+    "map": "load it with TileMap.load",
+    "tileset": (
+        "open a map that uses it, with TileMap.load or `glsprites view`, or cut its image with "
+        "Sheet.grid"
+    ),
+}
+
+
+def refuse_as_sheet(path: Path, kind: str) -> None:
+    """Say what a file is, if the `kind` of its root shows that it is Tiled's and no sheet."""
+    if kind in _NOT_SHEETS:
+        raise AssetError(f"{path}: this is a Tiled {kind}, not a sheet; {_NOT_SHEETS[kind]}")
 
 
 def read_document(path: Path, kind: str) -> Entry:

@@ -9,6 +9,7 @@ import pytest
 from tiled_files import FIXTURES, SQUARE, packed, tile_layer, write_json, write_tmx
 
 import glsprites as gs
+from glsprites.cli import main
 from glsprites.formats import tiled_cells
 
 GIDS = [1, 2 | 15 << 28, 0, 8, 1 << 31, 4]
@@ -239,7 +240,7 @@ def test_the_limit_counts_all_layers(tmp_path, monkeypatch):
 
 def test_zstd_without_its_package(tmp_path, monkeypatch):
     monkeypatch.setattr(tiled_cells, "_ZSTD", "absent_zstd")
-    with pytest.raises(gs.AssetError, match=r"layer 'ground'.*glsprites\[tiled\]"):
+    with pytest.raises(gs.AssetError, match=r"layer 'ground'.*`pip install backports\.zstd`"):
         gs.TileMap.load(write_json(tmp_path, binary(packed(GIDS, "zstd"), "zstd")))
 
 
@@ -270,3 +271,26 @@ def test_a_damaged_map_is_drawn_or_refused_clearly(manager, tmp_path, name):
             manager.finish_draw()
             outcomes.add("drawn")
     assert outcomes == {"refused", "drawn"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("a.tsx", '<?xml version="1.0"?>\n<tileset name="a" tilewidth="8"/>', "tileset"),
+        ("a.xml", '\ufeff<tileset name="a" tilewidth="8"/>', "tileset"),
+        ("a.tsj", '{"image": "a.png", "tilewidth": 8, "type": "tileset"}', "tileset"),
+        ("a.json", '{"image": "a.png", "tilewidth": 8}', "tileset"),
+        ("a.tmx", '<map tilewidth="8"/>', "map"),
+        ("a.tmj", '{"layers": [], "tilesets": [], "tilewidth": 8}', "map"),
+    ],
+)
+def test_tileds_files_are_told_that_they_are_no_sheets(tmp_path, capsys, name, text, kind):
+    path = tmp_path / name
+    path.write_text(text, encoding="utf-8")
+    message = f"this is a Tiled {kind}, not a sheet"
+    with pytest.raises(gs.AssetError, match=f"{message}.*TileMap.load"):
+        gs.Sheet.load(path)
+    out = ["--out", str(tmp_path / "new.png")]
+    for command in [["pack", *out], *[["info"], ["view", *out]] * (kind == "tileset")]:
+        assert main([*command, str(path)]) == 1
+        assert message in capsys.readouterr().err
