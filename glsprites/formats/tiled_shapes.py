@@ -8,7 +8,7 @@ import numpy as np
 
 from glsprites.values import Array
 
-_PLACES = 9  # Rounding here makes quarter turns and whole-number scales exact.
+PLACES = 9  # Rounding here makes quarter turns and whole-number scales exact.
 _QUARTER_ARCS = np.exp(0.5j * np.pi * (np.arange(2, 6)[:, None] + np.linspace(0, 1, 7)))
 
 
@@ -33,7 +33,7 @@ class Pose(NamedTuple):
     def placed(self, points: Array) -> Array:
         """Return `(n, 2)` world numbers for some of the object's own points."""
         world = self.origin + points.real * self.across + points.imag * self.down
-        return np.stack([world.real, world.imag], axis=-1).round(_PLACES)
+        return np.stack([world.real, world.imag], axis=-1).round(PLACES)
 
 
 class Figure(NamedTuple):
@@ -66,5 +66,5 @@ class Figure(NamedTuple):
         radii = np.array([self.radii.real, self.radii.imag * 1j])
         reach = np.hypot(*pose._replace(origin=0).placed(radii))
         low, high = corners.min(axis=0) - reach, corners.max(axis=0) + reach
-        x, y, width, height = np.concatenate([low, high - low]).round(_PLACES).tolist()
+        x, y, width, height = np.concatenate([low, high - low]).round(PLACES).tolist()
         return x, y, width, height

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,21 @@ from glsprites.formats.tiled_contents import (
     MapContents,
     MapObject,
 )
-from glsprites.formats.tiled_shapes import Pose
+from glsprites.formats.tiled_shapes import PLACES, Pose
 from glsprites.recording.camera import unit
 from glsprites.recording.maps.palette import Palette
 from glsprites.recording.quads import Templates, sheet_templates
 from glsprites.values import Array, Size
 
 _SIXTHS = np.array([unit(60 * sixths) for sixths in range(4)])
+
+
+class PlacedObjects(NamedTuple):
+    """Tile objects with their poses in the world, and their quads and lowest y in their layer."""
+
+    objects: list[MapObject]
+    palette: Palette
+    feet: Array  # A quad's float32 is too coarse to tie with a sprite's `order`.
 
 
 class TileArt:
@@ -49,8 +58,8 @@ class TileArt:
         """Make the reader's cells index `self.cells`, in place."""
         np.subtract(len(self.sheet) - 2, cells, out=cells, where=cells < -1)
 
-    def objects(self, objects: list[MapObject], origin: complex) -> tuple[Palette, list[MapObject]]:
-        """Return a quad for each tile object, placed from `origin`, and each with its pose."""
+    def objects(self, objects: list[MapObject], origin: complex) -> PlacedObjects:
+        """Place the tile objects of a layer whose whole offset is `origin`."""
         is_isometric = self._contents.geometry.layout == "isometric"
         usual = "bottom" if is_isometric else "bottomleft"
         tiles = np.array([each.tile for each in objects], np.intp)
@@ -69,7 +78,8 @@ class TileArt:
             replace(each, _pose=Pose(*pose))
             for each, pose in zip(objects, poses.T.tolist(), strict=True)
         ]
-        return self._palette(tiles, middles - origin, across, down), posed
+        feet = (middles.imag + (abs(across.imag) + abs(down.imag)) / 2).round(PLACES) - origin.imag
+        return PlacedObjects(posed, self._palette(tiles, middles - origin, across, down), feet)
 
     def lightened(self, templates: Templates) -> Templates:
         """Return quads for a tinted layer. Tiled lays each texel on white before it tints it."""

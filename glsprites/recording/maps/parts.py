@@ -1,7 +1,5 @@
 """The layers of a map that are not grids: images, tile objects, and groups."""
 
-from functools import cached_property
-
 import numpy as np
 
 from glsprites.formats.tiled_contents import Backdrop, Objects
@@ -49,10 +47,10 @@ class ObjectLayer(MapLayer):
         numbers = [number for number, each in enumerate(objects) if each.tile is not None]
         if contents.is_sorted:
             numbers.sort(key=lambda number: objects[number].y)
-        self._palette, posed = art.objects([objects[number] for number in numbers], origin)
+        posed, self._palette, self._bottoms = art.objects([objects[n] for n in numbers], origin)
         for number, each in zip(numbers, posed, strict=True):
             objects[number] = each
-        self._objects, self._origin = tuple(objects), origin
+        self._objects = tuple(objects)
         self._numbers = np.array(numbers, np.intp)  # Each quad's place in `objects`.
         self._is_visible = np.array([each.visible for each in posed], bool)
         self._low, self._high = boxes(self._palette.templates.quads)
@@ -85,12 +83,6 @@ class ObjectLayer(MapLayer):
 
     def _feet(self, seen: Seen) -> Array:
         return np.asarray(self._bottoms[seen.indexes])
-
-    @cached_property
-    def _bottoms(self) -> Array:
-        """Each quad's lowest y. Its own float32 is too coarse to tie with a sprite's `order`."""
-        bounds = np.reshape([self._objects[number].bounds for number in self._numbers], (-1, 4))
-        return np.asarray(bounds[:, 1] + bounds[:, 3] - self._origin.imag)
 
 
 class GroupLayer(MapLayer):
