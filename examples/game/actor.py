@@ -38,7 +38,7 @@ class Actor:
         action = (
             "swim" if self.name == "duck" else f"{'walk' if self.is_walking else 'idle'}_{view}"
         )
-        return CHARACTERS[CHARACTERS.animations[f"{self.name}_{action}"].index_at(time)]
+        return CHARACTERS.frame_at(f"{self.name}_{action}", time)
 
     def is_at(self, point, time):
         return gs.hit(point, self.frame(time), self.position, scale=(self.mirror, 1), min_alpha=0)

@@ -5,6 +5,7 @@ from play import HEARTS
 
 INK, RED = "#4a2f35", "#b5413f"
 PANEL = ITEMS["panel"]
+CENTER = VIEW[0] // 2
 HINTS = {
     "wanderer": "Arrows: walk   Space: whirl at slimes   Click: choose a hero",
     "fox": "The fox is quick.   Space: dash past slimes",
@@ -33,7 +34,7 @@ def draw_hud(manager, game):
     manager.blit(ITEMS["coin_0"], (57, 16))
     manager.draw_text(FONT, f"{game.goal - len(game.coins)}/{game.goal}", (65, 12), tint=INK)
     clock = "{}:{:02}".format(*divmod(int(game.played), 60))
-    manager.draw_text(FONT, clock, (98, 12), width=30, align="right", tint=INK)
+    manager.draw_text(FONT, clock, (128, 12), anchor="topright", tint=INK)
 
     for hero, (x, y, width, height) in portraits(game):
         tint = None if hero is game.hero else "#9a94a8"
@@ -42,11 +43,9 @@ def draw_hud(manager, game):
         manager.blit(face, (x + width // 2, y + height // 2), tint=tint)
 
     manager.draw_rect((0, VIEW[1] - 13, VIEW[0], 13), (30, 20, 36, 170))
-    manager.draw_text(FONT, HINTS[game.hero.name], (0, VIEW[1] - 11), width=VIEW[0], align="center")
+    manager.draw_text(FONT, HINTS[game.hero.name], (CENTER, VIEW[1] - 11), anchor="top")
     if game.is_over:
         title = f"All found in {clock}!" if game.hearts else "Slimed!"
-        manager.draw_nine_slice(PANEL, (92, 40, 200, 46), shadow_depth=3)
-        manager.draw_text(FONT, title, (92, 47), width=100, align="center", scale=2, tint=RED)
-        manager.draw_text(
-            FONT, "Press R to play again", (92, 69), width=200, align="center", tint=INK
-        )
+        manager.draw_nine_slice(PANEL, (CENTER - 100, 40, 200, 46), shadow_depth=3)
+        manager.draw_text(FONT, title, (CENTER, 47), anchor="top", scale=2, tint=RED)
+        manager.draw_text(FONT, "Press R to play again", (CENTER, 69), anchor="top", tint=INK)

@@ -41,7 +41,7 @@ def main():
                 if any(map(window.held, keys)):
                     heading += step
             game.update(min(dt, 0.05), heading)  # A long step could jump over a fence.
-            window.set_cursor(CURSOR[CURSOR.animations["pointer"].index_at(game.time)])
+            window.set_cursor(CURSOR.frame_at("pointer", game.time))
             draw(manager, game)
 
 

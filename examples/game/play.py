@@ -97,9 +97,9 @@ class Game:
                 self.particles.burst("sparkle", self.hero.position + MIDDLE, 20, tint="red")
 
     def draw(self, manager):
-        time = self.time
-        self.world.draw(manager, time)
-        ring = ITEMS[ITEMS.animations["ring"].index_at(time)]
+        time = self.world.map.time = self.time
+        manager.draw(self.world.map)
+        ring = ITEMS.frame_at("ring", time)
         manager.blit(ring, self.hero.position.round() - (0, 1), order=GROUND)
         blinks = time < self.safe_until and time % 0.2 < 0.1
         for actor in self.heroes + self.slimes:
