@@ -51,10 +51,10 @@ class MapObject:
     _image_size: Size | None = field(default=None, repr=False)
     _tile_shapes: tuple["MapObject", ...] = field(default=(), repr=False)
 
-    @cached_property
+    @property
     def bounds(self) -> tuple[float, float, float, float]:
         """The least upright world rectangle round the shape, or round a tile object's image."""
-        return self._figure().bounds(self._pose)
+        return self._bounds
 
     @property
     def outline(self) -> Array:
@@ -64,12 +64,20 @@ class MapObject:
         """
         return self._figure().outline(self._pose)
 
-    @cached_property
+    @property
     def shapes(self) -> tuple["MapObject", ...]:
         """A tile object's collision shapes, aligned, scaled, flipped and turned with its image.
 
         Their `position`, `bounds` and `outline` are in the world; the rest is the tileset's.
         """
+        return self._shapes
+
+    @cached_property
+    def _bounds(self) -> tuple[float, float, float, float]:
+        return self._figure().bounds(self._pose)
+
+    @cached_property
+    def _shapes(self) -> tuple["MapObject", ...]:
         return tuple(
             replace(
                 shape,
