@@ -1,5 +1,6 @@
 """A frame: a rectangle of a texture, with the point that it is drawn by."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -55,21 +56,20 @@ class Frame:
     ) -> None:
         if not isinstance(texture, Picture):
             raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
-        x, y, width, height = values.rect("rect", (0, 0, *texture.size) if rect is None else rect)
-        if not (0 <= x <= texture.width - width and 0 <= y <= texture.height - height):
-            raise ValueError(
-                f"the rectangle {x, y, width, height} leaves its "
-                f"{texture.width}x{texture.height} image"
-            )
+        across, down = texture.size
+        x, y, width, height = rect = (0, 0, across, down) if rect is None else _rect("rect", rect)
+        if not (0 <= x <= across - width and 0 <= y <= down - height):
+            raise ValueError(f"the rectangle {rect} leaves its {across}x{down} image")
         if name is not None and not isinstance(name, str):
             raise TypeError(f"name must be a string, not {name!r}")
         if values.number("duration", duration) < 0:
             raise ValueError(f"duration must not be negative, not {duration}")
-        whole = (0, 0, width, height) if untrimmed is None else values.rect("untrimmed", untrimmed)
+        whole = (0, 0, width, height) if untrimmed is None else _rect("untrimmed", untrimmed)
+        left, top = values.point("anchor", anchor)
         vars(self).update(
             texture=texture,
-            rect=(x, y, width, height),
-            anchor=tuple(int(a) if a.is_integer() else a for a in values.point("anchor", anchor)),
+            rect=rect,
+            anchor=(left if left % 1 else int(left), top if top % 1 else int(top)),
             name=name,
             duration=float(duration),
             untrimmed=whole,
@@ -91,6 +91,19 @@ class Frame:
         left, top, width, height = self.untrimmed
         x, y = anchor_point(anchor, (width, height))
         return replace(self, anchor=(left + x, top + y))
+
+
+def _rect(name: str, rect: Numbers) -> Rect:
+    """Check as `values.rect` does, but quickly for the plain ints that readers give in bulk."""
+    if type(rect) in (tuple, list) and len(rect) == 4:
+        x, y, width, height = rect
+        if (
+            (type(x) is int and type(y) is int and type(width) is int and type(height) is int)
+            and (width >= 0 and height >= 0)
+            and abs(x) + abs(y) + width + height < values.LARGEST
+        ):
+            return x, y, width, height
+    return values.rect(name, rect)
 
 
 def anchor_point(anchor: Anchor, size: Point) -> Point:
@@ -116,3 +129,8 @@ def checked_border(border: Numbers, untrimmed: Rect) -> Border:
     if left + right > width or top + bottom > height:
         raise ValueError(f"the border {left, top, right, bottom} does not fit {width}x{height}")
     return left, top, right, bottom
+
+
+def composed(name: str) -> str:
+    """Return a name with its accents joined to their letters. macOS stores them apart."""
+    return unicodedata.normalize("NFC", name)

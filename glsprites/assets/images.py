@@ -90,6 +90,13 @@ def to_rgba(image: Image.Image) -> Pixels:
     return _converted(image)
 
 
+def encoded_png(pixels: Pixels) -> bytes:
+    """Return pixels as a PNG file's bytes."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
+
+
 def _converted(image: Image.Image) -> Pixels:
     """Convert in strips, which stay in the CPU's cache and need no second whole image."""
     pixels = np.empty((image.height, image.width, 4), np.uint8)

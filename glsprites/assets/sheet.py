@@ -1,5 +1,6 @@
 """A sheet: the one model of frames and animations that every file format is read into."""
 
+import os
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 
 from glsprites import values
 from glsprites.assets.animation import Animation
-from glsprites.assets.frame import Anchor, Frame
+from glsprites.assets.frame import Anchor, Frame, composed
 from glsprites.assets.images import ImageSource
 from glsprites.assets.texture import Filter, Picture, as_picture
 from glsprites.formats.contents import SheetContents
@@ -45,14 +46,9 @@ class Sheet(Sequence[Frame]):
             if not isinstance(frame, Frame):
                 raise TypeError(f"a sheet holds Frames, not {frame!r}; see Sheet.from_images")
             if frame.name is not None:
-                self._names.setdefault(frame.name, index)
+                self._names.setdefault(composed(frame.name), index)
         self.animations: dict[str, Animation] = dict(animations or {})
-        for name, animation in self.animations.items():
-            if max(animation.indexes) >= len(self):
-                raise IndexError(
-                    f"animation {name!r} uses frame {max(animation.indexes)}, "
-                    f"but the sheet has {len(self)} frames"
-                )
+        self._check_animations()
 
     @classmethod
     def load(
@@ -116,7 +112,7 @@ class Sheet(Sequence[Frame]):
         anchor: Anchor = (0, 0),
     ) -> "Sheet":
         """Make a frame of each image or texture. A mapping's keys become the frames' names."""
-        if isinstance(images, str):
+        if isinstance(images, str | os.PathLike):
             raise TypeError("images must be a sequence or a mapping; Sheet.load reads a path")
         named = images.items() if isinstance(images, Mapping) else ((None, i) for i in images)
         return cls(Frame(as_picture(image), name=name).with_anchor(anchor) for name, image in named)
@@ -144,15 +140,16 @@ class Sheet(Sequence[Frame]):
         (soft alpha, or too many colours for GIF) is a `ValueError`.
         """
         columns = None if columns is None else values.integer("columns", columns, 1)
+        self._check_animations()  # `animations` may have been added to.
         write_template(Path(path), self._contents, columns=columns)
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Return the index of a frame, or of the frame with a name (`KeyError` if none has)."""
         if not isinstance(value, str):
             return self._frames.index(value, start, len(self) if stop is None else stop)
-        if value not in self._names:
+        if (found := self._names.get(composed(value))) is None:
             raise KeyError(f"the sheet has no frame named {value!r}")
-        return self._names[value]
+        return found
 
     @overload
     def __getitem__(self, key: int | np.integer[Any] | str) -> Frame: ...
@@ -174,10 +171,20 @@ class Sheet(Sequence[Frame]):
         return iter(self._frames)
 
     def __contains__(self, value: object) -> bool:
-        return value in (self._names if isinstance(value, str) else self._frames)
+        return composed(value) in self._names if isinstance(value, str) else value in self._frames
 
     def __repr__(self) -> str:
         return f"<Sheet of {len(self)} frames>"
+
+    def _check_animations(self) -> None:
+        for name, animation in self.animations.items():
+            if not isinstance(animation, Animation):
+                raise TypeError(f"animation {name!r} must be an Animation, not {animation!r}")
+            if max(animation.indexes) >= len(self):
+                raise IndexError(
+                    f"animation {name!r} uses frame {max(animation.indexes)}, "
+                    f"but the sheet has {len(self)} frames"
+                )
 
     @classmethod
     def _from_contents(cls, contents: SheetContents) -> "Sheet":

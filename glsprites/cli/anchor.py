@@ -12,6 +12,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from glsprites.assets.frame import composed
 from glsprites.assets.sheet import Sheet
 from glsprites.cli import options
 from glsprites.formats.template import open_template
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 def _indexes(path: Path, sheet: Sheet, word: str) -> set[int]:
     if word.isdecimal() and int(word) < len(sheet):
         return {int(word)}
-    if word in sheet._names:
+    if composed(word) in sheet._names:
         return {sheet.index(word)}
     if word in sheet.animations:
         return set(sheet.animations[word].indexes)

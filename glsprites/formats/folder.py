@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from glsprites.assets.frame import Frame
+from glsprites.assets.frame import Frame, composed
 from glsprites.assets.images import read_pixels
 from glsprites.errors import AssetError
 from glsprites.formats.budget import Budget
@@ -14,17 +14,11 @@ from glsprites.formats.locate import IMAGE_SUFFIXES
 
 def read_folder(path: Path) -> SheetContents:
     """Read the images directly in a folder, in natural order, each named by its stem."""
-    files = [
-        file
-        for file in path.iterdir()
-        if file.suffix.lower() in IMAGE_SUFFIXES and not file.name.startswith(".")
-        if file.is_file()
-    ]
+    files = image_files(path)
     if not files:
         raise AssetError(f"{path}: the folder holds no images ({', '.join(IMAGE_SUFFIXES)})")
     budget = Budget(path)
     budget.spend_frames(len(files))
-    files.sort(key=lambda file: (natural_order(file.stem), file.suffix))
     for file in files:
         budget.spend_image(file)
     places = gather([read_pixels(file) for file in files])
@@ -33,9 +27,20 @@ def read_folder(path: Path) -> SheetContents:
     )
 
 
+def image_files(folder: Path) -> list[Path]:
+    """Return the images directly in a folder, in natural order, without the hidden ones."""
+    files = [
+        file
+        for file in folder.iterdir()
+        if file.suffix.lower() in IMAGE_SUFFIXES and not file.name.startswith(".")
+        if file.is_file()
+    ]
+    return sorted(files, key=lambda file: (natural_order(file.stem), file.suffix))
+
+
 def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
     """Return a sort key that ignores case and puts `walk_2` before `walk_10`."""
-    parts = re.split("([0-9]+)", name.casefold())
+    parts = re.split("([0-9]+)", composed(name).casefold())
     key = [(0, part) for part in parts]
     key[1::2] = [(len(digits), digits) for digits in (part.lstrip("0") for part in parts[1::2])]
     return key, name

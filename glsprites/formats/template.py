@@ -50,8 +50,8 @@ def open_template(path: StrPath) -> Template:
     _clear_key(words, walls.controls.transparent)
     offsets = anchors - extents[:, :2]
     frames = [
-        Frame(texture, extent, anchor)
-        for extent, anchor in zip(extents.tolist(), offsets.tolist(), strict=True)
+        Frame(texture, extent, (x, y))
+        for extent, (x, y) in zip(extents.tolist(), offsets.tolist(), strict=True)
     ]
     contents = SheetContents(frames) if text is None else _with_notes(name, text, frames, walls)
     return Template(contents, texture, walls)

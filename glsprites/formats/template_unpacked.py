@@ -3,23 +3,23 @@
 The index is a template's notes, with each frame's `file` and `anchor` added.
 """
 
-import io
 import json
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
 
-from glsprites.assets.frame import Frame
+from glsprites.assets.frame import Frame, composed
+from glsprites.assets.images import encoded_png
 from glsprites.assets.texture import Texture
 from glsprites.errors import AssetError
 from glsprites.formats import template_notes
 from glsprites.formats.budget import Budget
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.files import read_bytes
+from glsprites.formats.folder import image_files
 
 INDEX = "glsprites.json"
 
@@ -46,15 +46,16 @@ def unpacked_files(contents: SheetContents) -> dict[str, bytes]:
 
 
 def read_unpacked(folder: Path) -> SheetContents:
-    """Return the frames that the index lists, then any PNG files that were added since."""
+    """Return the frames that the index lists, then any images that were added since."""
     index = folder / INDEX
-    present = {_composed(path.name): path for path in folder.iterdir() if path.name[0] != "."}
+    present = {composed(path.name): path for path in image_files(folder)}
     try:
         notes = template_notes.parse(str(index), read_bytes(index))
-        listed = [_composed(entry["file"]) for entry in notes["frames"]]
+        listed = [composed(entry["file"]) for entry in notes["frames"]]
         if missing := [name for name in listed if name not in present]:
             raise ValueError(f"it lists {missing[0]!r}, which is not in the folder")
-        added = sorted(name for name in present.keys() - listed if name.lower().endswith(".png"))
+        unlisted = present.keys() - listed
+        added = [name for name in present if name in unlisted]
         notes["frames"] += [{"name": Path(name).stem} for name in added]
         paths = [present[name] for name in listed + added]
         budget = Budget(folder)
@@ -82,18 +83,13 @@ def read_unpacked(folder: Path) -> SheetContents:
     return contents
 
 
-def _composed(name: str) -> str:
-    """Some file systems and archivers split an accented letter in two."""
-    return unicodedata.normalize("NFC", name)
-
-
 def _file_names(contents: SheetContents) -> Iterator[str]:
     """Yield names that stay in the folder and differ on any file system, whatever the frames'."""
     digits = max(len(str(len(contents.frames) - 1)), 3)
     taken: set[str] = set()
     for index, frame in enumerate(contents.frames):
         number = f"{index:0{digits}}"
-        stem = _composed(_IMAGE_SUFFIX.sub("", frame.name or ""))
+        stem = composed(_IMAGE_SUFFIX.sub("", frame.name or ""))
         stem = re.sub(r"[^\w .()+-]", "_", stem)[:_LONGEST_STEM].strip(". ") or number
         if _WINDOWS_DEVICE.match(stem):
             stem = f"_{stem}"
@@ -105,7 +101,5 @@ def _file_names(contents: SheetContents) -> Iterator[str]:
 
 def _png(frame: Frame) -> bytes:
     _, _, width, height = frame.rect
-    blank = Image.new("RGBA", (max(width, 1), max(height, 1)))
-    file = io.BytesIO()
-    (Image.fromarray(frame.pixels) if width and height else blank).save(file, "PNG")
-    return file.getvalue()
+    blank = max(height, 1), max(width, 1), 4
+    return encoded_png(frame.pixels if width and height else np.zeros(blank, np.uint8))

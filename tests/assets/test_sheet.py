@@ -90,3 +90,18 @@ def test_loading_sets_the_filter(tmp_path):
     gs.Sheet.grid(solid((9, 0, 0), 3, 1), (1, 1)).save_template(tmp_path / "a.png")
     assert gs.Sheet.load(tmp_path / "a.png")[0].texture.filter == "nearest"
     assert gs.Sheet.load(tmp_path / "a.png", filter="linear")[0].texture.filter == "linear"
+
+
+@pytest.mark.parametrize("field", ["rect", "untrimmed"])
+def test_a_frames_rectangles_are_checked_however_they_are_spelled(field):
+    texture = solid((0, 0, 0), 9, 9)
+    for rect in [1, 2, 3, 4], (1, 2.0, 3, 4), np.array([1, 2, 3, 4]):
+        assert repr(getattr(gs.Frame(texture, **{field: rect}), field)) == "(1, 2, 3, 4)"
+    for rect in (0, 0, -1, 1), [0, 0, 1, -1], (0, 0.5, 1, 1), (0, 0, 1), (-(10**20), 0, 1, 1):
+        with pytest.raises(ValueError, match=f"{field} must"):
+            gs.Frame(texture, **{field: rect})
+
+
+def test_a_path_given_for_loose_images_points_to_load(tmp_path):
+    with pytest.raises(TypeError, match=r"Sheet\.load"):
+        gs.Sheet.from_images(tmp_path)

@@ -196,6 +196,14 @@ def test_an_unpacked_folder_may_be_edited(run):
     assert "lists '002.png', which is not in the folder" in run("info parts", 1)[1][0]
 
 
+def test_images_added_to_an_unpacked_folder_come_in_natural_order(run):
+    run("unpack six.png -o parts")
+    for name in ("new_10.png", "new_2.PNG", "new_3.bmp"):
+        Image.new("RGB", (2, 2), "red").save(f"parts/{name}")
+    run("pack parts -o a.png")
+    assert [frame.name for frame in load("a.png")[6:]] == ["new_2", "new_3", "new_10"]
+
+
 def test_an_index_cannot_name_a_file_outside_its_folder(run):
     Path("parts").mkdir()
     Path("parts/glsprites.json").write_text('{"version": 1, "frames": [{"file": "../six.png"}]}')

@@ -26,3 +26,12 @@ def test_a_broken_image_is_named(tmp_path):
     (tmp_path / "walk_1.png").write_text("no image")
     with pytest.raises(AssetError, match=r"walk_1\.png"):
         Sheet.load(tmp_path)
+
+
+@pytest.mark.parametrize("stored", ["\xe9", "e\u0301"])
+@pytest.mark.parametrize("typed", ["\xe9", "e\u0301"])
+def test_an_accent_is_found_and_sorted_however_it_is_stored(tmp_path, stored, typed):
+    for name in ("z", stored):
+        Image.new("RGB", (1, 1)).save(tmp_path / f"{name}.png")
+    sheet = Sheet.load(tmp_path)
+    assert typed in sheet and sheet[typed] is sheet[1]

@@ -167,3 +167,14 @@ def test_the_renderer_draws_a_saved_sheet_the_same_despite_rounding(tmp_path, se
             pictures.append(device.read())
     assert pictures[0].any()
     assert np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize(
+    ("animation", "error"), [(gs.Animation([1]), IndexError), ([0], TypeError)]
+)
+def test_an_animation_that_could_not_be_loaded_is_not_saved(tmp_path, animation, error):
+    sheet = gs.Sheet([block(name="kept")])
+    sheet.animations["late"] = animation
+    with pytest.raises(error, match="animation 'late'"):
+        sheet.save_template(tmp_path / "a.png")
+    assert not (tmp_path / "a.png").exists()
