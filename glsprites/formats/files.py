@@ -23,12 +23,12 @@ class RepeatedKeys(dict[str, Any]):
         self.pairs = pairs
 
 
-def read_bytes(path: Path) -> bytes:
-    """Return the contents of a file of at most `MAX_FILE_BYTES`."""
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Return the contents of a file of at most `limit` bytes."""
     with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise AssetError(f"{path}: the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise AssetError(f"{path}: the file is past the limit of {limit >> 20} MiB")
     return data
 
 

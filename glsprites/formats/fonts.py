@@ -1,5 +1,6 @@
 """Chooses the reader for a font file."""
 
+from itertools import count
 from pathlib import Path
 
 from glsprites.assets.face import BitmapFace, Face
@@ -10,6 +11,7 @@ from glsprites.formats.bmfont import read_bmfont
 from glsprites.formats.bmfont_records import is_bmfont
 from glsprites.formats.files import read_bytes
 from glsprites.formats.template import read_template
+from glsprites.formats.template_notes import FIRST_CHARACTER
 
 DEFAULT_SIZE = 16
 
@@ -34,14 +36,15 @@ def read_face(
     if not scalable:
         return _template_face(path, filter)
     size = DEFAULT_SIZE if size is None else size
-    return truetype.TrueTypeFace(read_bytes(path), size, antialias, filter, str(path))
+    data = read_bytes(path, truetype.MAX_FILE_BYTES)
+    return truetype.TrueTypeFace(data, size, antialias, filter, str(path))
 
 
 def _template_face(path: Path, filter: Filter) -> BitmapFace:
     contents = read_template(path)
     for frame in contents.frames:
         frame.texture.filter = filter
-    characters = contents.characters or map(chr, range(32, 32 + len(contents.frames)))
+    characters = contents.characters or map(chr, count(FIRST_CHARACTER))
     face = BitmapFace.from_frames(zip(characters, contents.frames, strict=False), filter)
     if not face.line_height:
         raise AssetError(f"{path}: no cell of the template holds a glyph")

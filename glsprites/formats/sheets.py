@@ -5,9 +5,11 @@ from pathlib import Path
 
 from glsprites import values
 from glsprites.errors import AssetError
+from glsprites.formats import truetype
 from glsprites.formats.animated import is_animated, read_animated
 from glsprites.formats.aseprite import is_aseprite, read_aseprite
 from glsprites.formats.atlas import PageImages
+from glsprites.formats.bmfont_records import is_bmfont
 from glsprites.formats.contents import SheetContents
 from glsprites.formats.entry import Entry
 from glsprites.formats.files import read_json
@@ -70,6 +72,8 @@ def _detect(path: Path) -> str:
                 return kind
         if suffix in _TEXT_SUFFIXES:
             return _TEXT_SUFFIXES[suffix]
+        if head.startswith(truetype.SIGNATURES) or is_bmfont(head):
+            raise AssetError(f"{path}: this is a font, not a sheet; load it with Font.load")
         if suffix in (".ase", ".aseprite"):
             raise AssetError(f"{path}: use Aseprite's Export Sprite Sheet, and load its JSON data")
     return "animated" if is_animated(path) else "template"

@@ -17,6 +17,8 @@ from glsprites.values import Pixels
 
 SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
+MAX_FILE_BYTES = 128 * 2**20
+"""Collections of Chinese and Japanese fonts run to tens of megabytes."""
 MAX_SIZE = 2048
 """The largest em, in pixels."""
 MAX_GLYPH_SIDE = 4096
@@ -91,6 +93,7 @@ class TrueTypeFace:
             return 0
         with self._reading(repr(pair)):
             if self._shaper.layout_engine == ImageFont.Layout.BASIC:
+                # This engine applies a 64th of the `kern` table's value, and text must match it.
                 return length(pair, mode) - length(first, mode) - length(second, mode)
             kerned = length(pair, mode, features=_NO_LIGATURES)
             return kerned - length(pair, mode, features=[*_NO_LIGATURES, "-kern"])

@@ -5,7 +5,7 @@ import pytest
 from font_files import block_font, boxes, glyph_pixels, mutations, paint
 from PIL import Image, ImageDraw, ImageFont, features
 
-from glsprites import AssetError
+from glsprites import AssetError, Sheet
 from glsprites.assets.font import Font
 from glsprites.formats.truetype import TrueTypeFace
 
@@ -124,6 +124,21 @@ def test_a_glyph_past_the_limit_is_refused():
 def test_files_that_are_not_fonts(tmp_path, data):
     with pytest.raises(AssetError, match=r"font\.ttf: cannot read"):
         Font.load(saved(tmp_path, data), size=10)
+
+
+def test_a_font_may_be_larger_than_a_description(tmp_path):
+    with saved(tmp_path, block_font()).open("ab") as file:
+        file.truncate(40 * 2**20)
+        assert Font.load(file.name, size=10).measure("A") == (6, 10)
+        file.truncate(128 * 2**20 + 1)
+        with pytest.raises(AssetError, match="limit of 128 MiB"):
+            Font.load(file.name)
+
+
+@pytest.mark.parametrize("data", [block_font(), b"info face=A", b"BMF\3"], ids=len)
+def test_a_font_loaded_as_a_sheet_points_to_font_load(tmp_path, data):
+    with pytest.raises(AssetError, match=r"Font\.load"):
+        Sheet.load(saved(tmp_path, data, "a.fnt"))
 
 
 def test_a_font_is_known_by_its_contents(tmp_path):
