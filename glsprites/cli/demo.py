@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from glsprites import values
+from glsprites.assets.images import encoded_png
 from glsprites.cli import options
 from glsprites.cli.demo_scene import SIZE, DemoScene
 from glsprites.device import Device
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
             return
     with Device.headless(SIZE) as device:
         stats = scene.draw(SpriteManager(device), time)
-        picture = options.encoded_png(device.read())
+        picture = encoded_png(device.read())
     path = args.out or next(name for name in _default_names() if _may_write(name, picture))
     options.save_png(picture, path, args.force or _may_write(path, picture))
     print(f"wrote {path.absolute()}: {stats.quads} quads in {stats.draw_calls} draw call")

@@ -1,14 +1,12 @@
 """The arguments that several commands take, and the loading and saving behind them."""
 
 import argparse
-import io
 import os
 import re
 import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from glsprites import values
 from glsprites.assets.face import Face
@@ -24,7 +22,7 @@ from glsprites.formats.template import Template
 from glsprites.formats.template_writer import write_template
 from glsprites.formats.truetype import SIGNATURES
 from glsprites.recording.maps.tilemap import TileMap
-from glsprites.values import Pixels, Point
+from glsprites.values import Point
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
 _XML_MAP = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<map\b")
@@ -106,8 +104,7 @@ def load_source(args: argparse.Namespace) -> Sheet:
         )
     if face := load_face(args):
         return font_sheet(face)
-    image = args.image[0] if args.image and len(args.image) == 1 else args.image
-    sheet = Sheet.load(args.source, format=args.format, image=image)
+    sheet = Sheet.load(args.source, format=args.format, image=args.image)
     if args.size is not None:
         raise ValueError(f"{args.source}: --size is for TrueType fonts only")
     return sheet
@@ -129,13 +126,6 @@ def writable(path: Path, force: bool) -> Path:
     if not force and os.path.lexists(path):
         raise FileExistsError(f"{path} exists; add --force to replace it, or choose another --out")
     return path
-
-
-def encoded_png(pixels: Pixels) -> bytes:
-    """Return pixels as a PNG file's bytes."""
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG")
-    return file.getvalue()
 
 
 def save_png(png: bytes, path: Path, force: bool) -> None:

@@ -13,6 +13,7 @@ import math
 import warnings
 
 from glsprites import values
+from glsprites.assets.images import encoded_png
 from glsprites.cli import options
 from glsprites.cli.view_map import MapBoard
 from glsprites.cli.view_paint import Board, Painter
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     time, title = values.number("--time", args.time), args.source.absolute().name
     if args.out is not None:
         pixels = _picture(_load(args), title, time)
-        options.save_png(options.encoded_png(pixels), args.out, args.force)
+        options.save_png(encoded_png(pixels), args.out, args.force)
         print(f"wrote {args.out}: {pixels.shape[1]}x{pixels.shape[0]} pixels")
         return
     watched = Watched(lambda: _load(args))

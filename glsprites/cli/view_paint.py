@@ -5,8 +5,8 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from glsprites.assets.font import Font
 from glsprites.assets.sheet import Sheet
+from glsprites.cli.view_font import label_font, legible
 from glsprites.manager import SpriteManager
 from glsprites.recording.camera import Camera
 from glsprites.values import Array, Numbers, Size
@@ -17,7 +17,6 @@ PAGE, BAR, CARD = "#15171e", "#0d0e13", "#232733"
 TEXT, FAINT, WARNING, ERROR = "#e8eaf0", "#8f98ad", "#ffc75a", "#a82838"
 EXTENT, ANCHOR = "#46c8f0", "#ff4f8b"
 BACKDROPS = ("#414860", "#d9dce4", "#000000")
-FONT_SIZE = 12
 
 _WHITE = Sheet.from_images([np.full((1, 1, 4), 255, np.uint8)])
 
@@ -27,7 +26,7 @@ class Painter:
 
     def __init__(self, manager: SpriteManager, density: int = 1) -> None:
         self.manager, self.density = manager, density
-        self.font = Font.default(FONT_SIZE * density)
+        self.font = label_font(density)
         self.marks = True
         self.backdrop = BACKDROPS[0]
         self._fitted = functools.lru_cache(4096)(self._fit)
@@ -88,11 +87,6 @@ class Board(Protocol):
 
     def look_at(self, point: Array) -> tuple[str, Box] | None:
         """Return a line about what lies at a world point, and the rectangle round it."""
-
-
-def legible(text: str) -> str:
-    """Escape what the built-in font lacks, which is all but ASCII."""
-    return "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in text)
 
 
 def fitted(bounds: Numbers, room: Numbers) -> Camera:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glsprites.cli import view_paint as paint
+from glsprites.cli.view_font import legible
 from glsprites.cli.view_paint import Board, Painter
 from glsprites.recording.camera import Camera
 from glsprites.values import Array, Size
@@ -126,7 +127,7 @@ class Screen:
 
     def _draw_notice(self, size: Size, text: str, color: str) -> None:
         painter, inset = self.painter, _INSET * self.painter.density
-        text = "\n".join(map(paint.legible, text[:_MOST_NOTICE_CHARACTERS].splitlines()))
+        text = "\n".join(map(legible, text[:_MOST_NOTICE_CHARACTERS].splitlines()))
         width, top = max(size[0] - 2 * inset, 1), BAR_HEIGHT * painter.density
         height = painter.font.measure(text, width=width)[1] + 2 * inset
         painter.manager.draw_rect((0, top, size[0], height), color)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from glsprites.assets.face import Face
-from glsprites.assets.font import Font
 from glsprites.assets.frame import Frame
 from glsprites.assets.sheet import Sheet
 from glsprites.assets.texture import Texture
 from glsprites.cli import view_paint as paint
 from glsprites.cli.glyphs import usual_characters
 from glsprites.cli.options import counted
+from glsprites.cli.view_font import label_font, legible
 from glsprites.cli.view_layout import CAPTION, PADDING, lay_out
 from glsprites.cli.view_paint import Box, Painter
 from glsprites.formats.contents import SheetContents
@@ -41,9 +41,9 @@ class SheetBoard:
         sections = [(len(played), "animation")] * bool(played) + [(len(sheet), noun)]
         self._headings = [counted(*section) for section in sections]
         self.summary = ", ".join(reversed(self._headings))
-        longest = [paint.legible(max(self._names, key=len)), self._details(len(self._names) - 1)]
+        longest = [legible(max(self._names, key=len)), self._details(len(self._names) - 1)]
         longest += [self._details(0)]
-        width = Font.default(paint.FONT_SIZE).measure("\n".join(longest))[0]
+        width = label_font().measure("\n".join(longest))[0]
         counts = [count for count, _ in sections]
         self.layout = lay_out(lows, highs, counts, min(width + 4, _WIDEST_CAPTION), room)
         self.bounds: Box = (0, 0, *self.layout.size)
