@@ -8,6 +8,8 @@ import glsprites.testing
 
 PAGE = Path(__file__).with_name("api.md")
 
+ONLY_READ = "DrawStats", "MapObject", "MapTile"
+
 HEAD = """\
 # API reference
 
@@ -21,7 +23,7 @@ def signature(function):
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for name, parameter in inspect.signature(function).parameters.items()
-        if name != "self"
+        if name != "self" and not name.startswith("_")
     ]
     return str(inspect.Signature(parameters))
 
@@ -48,8 +50,13 @@ def section(name, value):
     is_error = inspect.isclass(value) and issubclass(value, Exception)
     if is_error:
         parts.append(f"A `{value.__base__.__name__}`.")
-    elif not signature(value).startswith("(_"):  # Such a class has named constructors instead.
+    elif name not in ONLY_READ and not next(
+        iter(inspect.signature(value).parameters), "_"
+    ).startswith("_"):
         parts.append(f"`{name}{signature(value)}`")
+    elif name in ONLY_READ:
+        fields = (f"`{each}`" for each in inspect.signature(value).parameters if each[0] != "_")
+        parts.append(f"Made by glsprites only. Its fields are {', '.join(fields)}.")
     parts.append(inspect.getdoc(value))
     for heading, member in members(value) if inspect.isclass(value) else ():
         text = inspect.getdoc(member).replace("\n", "\n  ").replace("\n  \n", "\n\n")

@@ -20,7 +20,8 @@ from glsprites.recording.maps.layer import MapLayer
 from glsprites.recording.maps.tilemap import TileMap
 from glsprites.recording.maps.tiles import TileLayer
 from glsprites.recording.picking import hit, pick
-from glsprites.recording.sprite import Sprite, TextSprite
+from glsprites.recording.sprite import Sprite
+from glsprites.recording.text_sprite import TextSprite
 from glsprites.recording.vertices import VERTEX_DTYPE
 from glsprites.scenes import SceneBatch
 from glsprites.window import Window

@@ -62,6 +62,6 @@ class SpriteManager(Recorder):
                 return DrawStats()
             view = View.of(camera, viewport.size)
             items = recorded.resolve(view, sort=sort)
-            if target is not None and any(target in item.templates.pictures for item in items):
+            if target is not None and any(item.shows(target) for item in items):
                 raise ValueError("a render target cannot be drawn into itself; use a second one")
             return renderer.draw(items, view, viewport, color, recorded.stamps.meshes)

@@ -16,6 +16,7 @@ from glsprites.recording.columns import Frames, Mask, PerSprite, Positions, Scal
 from glsprites.recording.drawlist import Item, Scenery, in_order
 from glsprites.recording.runs import Run, bulk_run
 from glsprites.recording.shapes import WHITE_TEXEL
+from glsprites.recording.stamps import as_frame
 from glsprites.recording.state import State
 from glsprites.values import RGBA, Array, Color, Numbers, Pixels, Size
 
@@ -70,6 +71,7 @@ class SceneBatch:
         `(count, n, 2)`, and a tint has a last axis of 3 or 4.
         """
         array = columns.finite("positions", positions)
+        array = array.reshape(0, 2) if array.shape == (0,) else array
         if array.ndim < 2 or array.shape[:-2] not in ((), (self._count,)) or array.shape[-1] != 2:
             raise ValueError(
                 f"positions must have the shape ({self._count}, n, 2) or (n, 2), not {array.shape}"
@@ -89,7 +91,7 @@ class SceneBatch:
 
     def blit(self, frame: Frame | Picture, position: Numbers, *, order: float = 0) -> None:
         """Draw one frame or texture in every scene, as a shared background is."""
-        sheet = Sheet([frame if isinstance(frame, Frame) else Frame(frame)])
+        sheet = Sheet([as_frame(frame)])
         self.draw_many(sheet, [values.point("position", position)], order=order)
 
     def draw(self, tiles: Scenery) -> None:
@@ -124,8 +126,8 @@ class SceneBatch:
         shape = self._count, height, width, values.choice("channels", channels, (3, 4))
         pixels = output_array(out, shape)
         view = self._view(cameras)
-        each = clear if np.ndim(clear) == 2 else values.color("clear", clear)
-        colors = columns.tints(each, (self._count,))
+        each = np.asarray(clear) if np.ndim(clear) == 2 else values.color("clear", clear)
+        colors = columns.tints(each, (self._count,), "clear")
         is_opaque = bool(colors.min() >= 0xFF000000)
         color, background = self._background(colors, view)
         with self._device._entered(self._target) as (renderer, viewport):

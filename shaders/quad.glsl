@@ -66,7 +66,11 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
     traits = vec4(quad.page, quad.filtered, tilted, 0.0);
     if (extent.x == 0.0 || extent.y == 0.0) return vec2(0.0);
     if (tilted) return tilted_vertex(corner, which);
-    return upright_vertex(corner, to_view(quad.corner + (quad.across + quad.down), view), which);
+    vec2 diagonal = quad.across + quad.down;
+    if (lens == vec2(1.0, 0.0) && diagonal == source.zw && diagonal == floor(diagonal)) {
+        return upright_vertex(corner, ceil(corner) + diagonal, which); // As an unmapped batch has it.
+    }
+    return upright_vertex(corner, to_view(quad.corner + diagonal, view), which);
 }
 #else
 vec2 one_to_one_vertex(Quad quad, vec4 view, vec2 which) {

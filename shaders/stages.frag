@@ -35,7 +35,7 @@ vec4 kept(vec4 color, int mode) {
 #endif
 
 #if EFFECT
-vec4 effect(vec4 color, vec2 uv);
+vec4 run_effect(vec4 color, vec2 uv); // Defined after the user's text, which it calls.
 #endif
 
 void main() {
@@ -53,7 +53,7 @@ void main() {
     vec4 color = normal_stage(texel, tint);
 #if EFFECT
     // A shadow takes its shape from the effect, and the tint's alpha afterwards.
-    color = clamp(effect(vec4(color.rgb, is_shadow ? texel.a : color.a), uv), 0.0, 1.0);
+    color = clamp(run_effect(vec4(color.rgb, is_shadow ? texel.a : color.a), uv), 0.0, 1.0);
     texel = color;
 #endif
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);

@@ -16,6 +16,9 @@ class Cache(Generic[Owner, Copy]):
         self._copies: dict[ref[Owner], Copy] = {}
         self._dropped: list[ref[Owner]] = []
 
+    def __getitem__(self, owner: Owner) -> Copy:
+        return self._copies[ref(owner)]
+
     def get(self, owner: Owner) -> Copy | None:
         """Return the owner's copy, if it has one."""
         return self._copies.get(ref(owner))

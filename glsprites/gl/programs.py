@@ -27,10 +27,11 @@ _MOST_PROGRAMS = 256
 # lines are numbered from a base far past our own, since drivers differ over source numbers.
 _USER_PREFIX = "user_"
 _USER_LINE_BASE = 10_000
+_RUN_EFFECT = "#undef run_effect\nvec4 run_effect(vec4 c_, vec2 uv_) { return effect(c_, uv_); }"
 _GLOBAL_NAME = re.compile(
     r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|in|out|VARYING) )*\w+ (\w+)", re.MULTILINE
 )
-_LOGGED_LINE = re.compile(r"\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
+_LOGGED_LINE = re.compile(r"(?:WARNING: )?\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
 
 
 class Program:
@@ -60,7 +61,9 @@ class Program:
             return
         data = dict(self._defaults)
         for name, numbers in values:
-            name = _USER_PREFIX + name if name in _our_names() else name
+            name = _USER_PREFIX + name if re.split(r"\W", name)[0] in _our_names() else name
+            if any(other.startswith(f"{name}.") for other in self._uniforms):
+                raise ValueError(f"the uniform {name} is a struct; set each member, as '{name}.x'")
             if (uniform := self._uniforms.get(name)) is not None:
                 self._defaults.setdefault(name, uniform.read())
                 data[name] = _packed(uniform, numbers, self._effect)
@@ -134,22 +137,22 @@ def _fragment_source() -> str:
 @cache
 def _our_names() -> frozenset[str]:
     source = _fragment_source() + _read("quad.glsl", "stream.vert", "layer.vert")
-    return frozenset(_GLOBAL_NAME.findall(source)) - {"effect"}
+    return frozenset(_GLOBAL_NAME.findall(source))
 
 
 def _hidden_from(effect: str) -> str:
     macros = [f"#undef {name}" for name in (*_FEATURES, "VARYING")]
     macros += [f"#define {name} {_USER_PREFIX}{name}" for name in sorted(_our_names())]
     body = re.sub(r"^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"), flags=re.MULTILINE)
-    return "\n".join([*macros, f"#line {_USER_LINE_BASE + 1}", body])
+    return "\n".join([*macros, f"#line {_USER_LINE_BASE + 1}", body, _RUN_EFFECT])
 
 
 def _explained(log: str, effect: str | None) -> str:
-    """Quote the user's line that the driver's first complaint is about."""
+    """Quote the user's line that the driver's first error is about."""
     lines = (effect or "").split("\n")
     for found in _LOGGED_LINE.finditer(log):
         number = int(found[1]) - _USER_LINE_BASE
-        if effect and number > 0:
+        if effect and number > 0 and "warning" not in found[0].lower().partition("`")[0]:
             number = min(number, len(lines))
             complaint = re.sub(rf"\b{_USER_PREFIX}(?=({'|'.join(_our_names())})\b)", "", found[2])
             return f"line {number} of the effect: {complaint}\n    {lines[number - 1].strip()}"
@@ -158,8 +161,14 @@ def _explained(log: str, effect: str | None) -> str:
 
 def _packed(uniform: Any, numbers: tuple[float, ...], glsl: str) -> bytes:
     name, count = uniform.name.removeprefix(_USER_PREFIX), uniform.dimension * uniform.array_length
-    if re.search(rf"\b{name}\s*\[", glsl):
-        numbers = numbers[:count]  # A driver may drop the end of an array that is never read.
+    # A driver may drop the end of an array that is never read.
+    if array := re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*\[\s*(\w*)", glsl):
+        declared = int(array[1]) * uniform.dimension if array[1].isdigit() else len(numbers)
+        numbers, count = (
+            (numbers[:count], count) if len(numbers) == declared else (numbers, declared)
+        )
+    if uniform.fmt[-1] in "iI" and any(number % 1 for number in numbers):
+        raise ValueError(f"the uniform {name} takes whole numbers, not {numbers}")
     if len(numbers) != count:
         raise ValueError(f"the uniform {name} takes {count} numbers, not {len(numbers)}")
     return np.array(numbers).astype(uniform.fmt[-1]).tobytes()

@@ -147,14 +147,14 @@ class Renderer:
                 if at.templates not in placed:
                     placed[at.templates] = at.templates.placed(at.places)
                 runs.append((content, placed[at.templates]))
-                _add(batches, state, at, content.indexes, content.features, None, streamed)
+                _add(batches, state, at, item.indexes, content.features, None, streamed)
                 streamed += len(content)
             else:
                 copy = self._layers.get(content)
                 copy = copy or self._layers.add(content, LayerCopy(self._context))
                 uploaded += copy.update(content, at.places)
                 needed, count = content._summarised()
-                _add(batches, state, at, content._column("frames"), needed, copy, 0)
+                _add(batches, state, at, item.indexes, needed, copy, 0)
                 layered += count
         shadows, streamed_bytes = self._stream.upload(runs)
         return batches, streamed + shadows + layered, uploaded + streamed_bytes

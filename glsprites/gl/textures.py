@@ -109,7 +109,7 @@ class Textures:
         """Return the `PLACE` and the store of each prepared picture."""
         places, stores = [], []
         for picture in pictures:
-            at = self._residents.get(picture) or self._admit(picture)
+            at = self._residents[picture]
             filtered = picture._filter == "linear"
             places.append(_pack_place(at.x, at.y, *picture._size, at.page, filtered))
             stores.append(at.store)

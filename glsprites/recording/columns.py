@@ -5,7 +5,7 @@ array or a list has one value for each sprite. Columns may alias the caller's ar
 """
 
 import math
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -59,6 +59,14 @@ def numbers(name: str, value: PerSprite, shape: Shape) -> Array:
     return _per_sprite(name, finite(name, value), shape)
 
 
+def angles(value: PerSprite, shape: Shape) -> Array:
+    """Return degrees for each sprite, small enough for float32 to hold."""
+    if not _is_array(value):
+        return numbers("rotation", math.remainder(values.number("rotation", value), 360), shape)
+    degrees = numbers("rotation", value, shape)
+    return degrees if degrees.dtype == np.float32 else degrees - 360 * np.rint(degrees / 360)
+
+
 def frames(value: Frames, shape: Shape, sheet: Sheet) -> Array:
     """Return an index into `sheet` for each sprite."""
     if isinstance(value, str):
@@ -87,15 +95,17 @@ def scales(value: Scales, shape: Shape) -> Array:
     return _per_sprite("scale", array, shape, (2,))
 
 
-def tints(value: Tints, shape: Shape) -> Array:
+def tints(value: Tints, shape: Shape, name: str = "tint") -> Array:
     """Return a packed colour for each sprite."""
     if not _is_array(value):
         return _repeated(np.array(tint(value), "<u4"), shape)
-    array = array_of("tint", value, "iu", "integers 0-255")
+    if isinstance(value, list) and value and isinstance(value[0], str):
+        value = np.array([values.color(name, color) for color in cast(list[Color], value)])
+    array = array_of(name, value, "iu", "integers 0-255")
     if array.size and array.dtype != np.uint8 and not 0 <= array.min() <= array.max() <= 255:
-        raise ValueError(f"tint must hold integers 0-255, not {array.min()} to {array.max()}")
+        raise ValueError(f"{name} must hold integers 0-255, not {array.min()} to {array.max()}")
     channels = 3 if array.shape[-1:] == (3,) else 4
-    rgba = _per_sprite("tint", array, shape, (channels,))
+    rgba = _per_sprite(name, array, shape, (channels,))
     if channels == 3:
         rgb, rgba = rgba, np.full((len(rgba), 4), 255, np.uint8)
         for channel in range(3):  # Three long loops are far quicker than n short ones.
@@ -111,7 +121,7 @@ def mask(name: str, value: Mask, shape: Shape) -> Array:
 
 def scale(value: float | Numbers | Any) -> Point:
     """Return one scale as x and y."""
-    if isinstance(value, (tuple, list, np.ndarray)):
+    if isinstance(value, tuple) or _is_array(value):
         return values.point("scale", value)
     both = values.number("scale", value)
     return both, both

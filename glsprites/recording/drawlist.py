@@ -35,6 +35,17 @@ class Item(NamedTuple):
         """The quads that the content indexes."""
         return self.content.templates if isinstance(self.content, Run) else self.content._templates
 
+    @property
+    def indexes(self) -> Array:
+        """For each quad, which of the templates it is."""
+        content = self.content
+        return content.indexes if isinstance(content, Run) else content._column("frames")
+
+    def shows(self, picture: Picture) -> bool:
+        """Say whether any quad is cut from a picture."""
+        pictures, numbers = self.templates.pictures, self.templates.picture_indexes
+        return picture in pictures and pictures.index(picture) in numbers[self.indexes]
+
 
 Recorded: TypeAlias = Run | SpriteLayer | Scenery
 

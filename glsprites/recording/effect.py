@@ -23,13 +23,14 @@ class Effect:
             raise TypeError(f"glsl must be a string, not {glsl!r}")
         if not re.search(r"\bvec4\s+effect\s*\(", glsl):
             raise ValueError("the GLSL must define `vec4 effect(vec4 color, vec2 uv)`")
+        self._glsl = glsl
         self._uniforms = _Uniforms(glsl)
         self._uniforms.update(uniforms or {})
 
     @property
     def glsl(self) -> str:
         """The source text."""
-        return self._uniforms.glsl
+        return self._glsl
 
     @property
     def uniforms(self) -> MutableMapping[str, Any]:
@@ -41,17 +42,19 @@ class _Uniforms(MutableMapping[str, Any]):
     """Checks and copies values, and tells the draw lists that are using them of each change."""
 
     def __init__(self, glsl: str) -> None:
-        self.glsl = glsl
-        self.watchers: list[Callable[[], None]] = []
+        self._code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", glsl, flags=re.DOTALL)
+        self._watchers: list[Callable[[], None]] = []
         self._values: dict[str, tuple[float, ...]] = {}
 
-    def snapshot(self) -> UniformValues:
+    def _snapshot(self) -> UniformValues:
         return tuple(self._values.items())
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if not re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\b", self.glsl):
+        root = re.split(r"\W", name)[0]  # Of a struct's member.
+        if not root or not re.search(rf"\buniform\b[^;]*\b{root}\b", self._code):
             raise KeyError(f"the effect declares no uniform named {name!r}")
-        numbers = columns.finite(f"uniform {name}", int(value) if type(value) is bool else value)
+        array = columns.array_of(f"uniform {name}", value, "biuf", "numbers")
+        numbers = columns.finite(f"uniform {name}", array * 1)  # Booleans become integers.
         self._values[name] = tuple(numbers.ravel().tolist())
         self._changed()
 
@@ -73,5 +76,5 @@ class _Uniforms(MutableMapping[str, Any]):
         return repr(dict(self))
 
     def _changed(self) -> None:
-        for watcher in self.watchers:
+        for watcher in self._watchers:
             watcher()

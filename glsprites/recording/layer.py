@@ -1,5 +1,6 @@
 """Sprites that stay on the GPU. This is the CPU's copy, and the record of what changed in it."""
 
+import copy
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -72,6 +73,12 @@ class SpriteLayer:
     def __len__(self) -> int:
         return self._count
 
+    def __copy__(self) -> "SpriteLayer":
+        """Share the sheet, and nothing that changes."""
+        return copy.deepcopy(
+            self, {id(shared): shared for shared in (self._sheet, self._templates)}
+        )
+
     @property
     def sheet(self) -> Sheet:
         """The sheet that the frames index."""
@@ -104,13 +111,12 @@ class SpriteLayer:
         An array has one value for each chosen sprite. If an argument is bad, nothing changes.
         """
         rows, count = self._rows(where)
-        given = (positions, frames, scale, rotation, tint, shadow_depth, visible)
-        checked = {
-            name: self._checked(name, value, count)
-            for name, value in zip(_DTYPES, given, strict=True)
-            if value is not None
-        }
-        self._write(rows, checked)
+        given = {
+            "positions": positions, "frames": frames, "scale": scale, "rotation": rotation,
+            "tint": tint, "shadow_depth": shadow_depth, "visible": visible,
+        }  # fmt: skip
+        changed = {name: value for name, value in given.items() if value is not None}
+        self._write(rows, {name: self._checked(name, changed[name], count) for name in changed})
 
     def extend(
         self,
@@ -124,12 +130,13 @@ class SpriteLayer:
         visible: Mask = True,
     ) -> None:
         """Add sprites at the end, where they are painted last."""
-        count = len(columns.pairs("positions", positions))
-        given = (np.asarray(positions), frames, scale, rotation, tint, shadow_depth, visible)
-        checked = {
-            name: self._checked(name, value, count)
-            for name, value in zip(_DTYPES, given, strict=True)
-        }
+        checked = {"positions": columns.pairs("positions", positions)}
+        count = len(checked["positions"])
+        given = {
+            "frames": frames, "scale": scale, "rotation": rotation,
+            "tint": tint, "shadow_depth": shadow_depth, "visible": visible,
+        }  # fmt: skip
+        checked |= {name: self._checked(name, value, count) for name, value in given.items()}
         self._resize(self._count + count)
         self._write(slice(self._count - count, self._count), checked)
 
@@ -163,7 +170,8 @@ class SpriteLayer:
     def _summarised(self) -> tuple[Features, int]:
         """Return the shader features that the layer needs, and its number of quads."""
         if self._summary is None:
-            scale, rotation, tint, depth, visible = map(self._column, list(_DTYPES)[2:])
+            names = "scale", "rotation", "tint", "shadow_depth", "visible"
+            scale, rotation, tint, depth, visible = map(self._column, names)
             quads = np.count_nonzero(visible) + np.count_nonzero(visible & (depth > 0))
             self._summary = look_features(scale, rotation, tint, depth), int(quads)
         return self._summary
@@ -176,6 +184,8 @@ class SpriteLayer:
                 return columns.frames(value, (count,), self._sheet)
             case "scale":
                 return columns.scales(value, (count,))
+            case "rotation":
+                return columns.angles(value, (count,))
             case "tint":
                 return columns.tints(value, (count,))
             case "visible":

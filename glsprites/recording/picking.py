@@ -10,6 +10,7 @@ from glsprites.recording import columns
 from glsprites.recording.columns import Frames, Mask, PerSprite, Positions, Scales
 from glsprites.recording.quads import HALF_PIXEL, QUAD
 from glsprites.recording.runs import Run, bulk_run
+from glsprites.recording.stamps import as_frame
 from glsprites.values import Numbers
 
 
@@ -23,7 +24,7 @@ def hit(
     min_alpha: int = 1,
 ) -> bool:
     """Say whether a point is on a frame or texture as `blit` would draw it; see `pick`."""
-    sheet = Sheet([frame if isinstance(frame, Frame) else Frame(frame)])
+    sheet = Sheet([as_frame(frame)])
     positions = np.array([values.point("position", position)])
     run = bulk_run(sheet, positions, scale=columns.scale(scale), rotation=rotation)
     return topmost(point, run, min_alpha) is not None

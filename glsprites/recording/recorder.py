@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import hypot
 from typing import Literal, Protocol
 
 import numpy as np
@@ -19,9 +20,11 @@ from glsprites.recording.drawlist import DrawList, Scenery
 from glsprites.recording.effect import Effect
 from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.runs import bulk_run
-from glsprites.recording.stamps import Box, Stamps, pack_style
+from glsprites.recording.stamps import Box, Stamps, as_frame, pack_style
 from glsprites.recording.state import Blend, State
-from glsprites.values import Color, Numbers
+from glsprites.values import LARGEST, Color, Numbers
+
+_ZERO, _ONE = 0, 1  # `blit` knows its defaults by identity, which is quick and never raises.
 
 
 class _Sprite(Protocol):
@@ -37,9 +40,10 @@ class Recorder:
     def draw(self, thing: _Sprite | SpriteLayer | Scenery) -> None:
         """Draw a `Sprite`, `TextSprite`, `SpriteLayer`, `TileLayer`, `TileMap` or map layer.
 
-        A sprite's fields are copied now; the others are read at `finish_draw`.
+        A sprite's fields are copied now; the others are read at `finish_draw`. This does not
+        call a subclass's own `draw`.
         """
-        if hasattr(thing, "_record"):
+        if hasattr(thing, "_record") and not isinstance(thing, type):
             thing._record(self._list.stamps)
         elif isinstance(thing, SpriteLayer | Scenery):
             self._list.add(thing)
@@ -63,21 +67,23 @@ class Recorder:
         about the anchor. `tint` multiplies colour and alpha. A `shadow_depth` above zero adds a
         shadow that far right and down. `order` counts when the frame is finished with `sort`.
         """
-        out = self._list.stamps
-        template = None
-        try:  # Unchained comparisons are the quicker ones.
+        out, template, style = self._list.stamps, None, None
+        if not (tint is None and scale is _ONE and rotation is _ZERO and order is _ZERO):
+            style = pack_style(tint, scale, rotation, order)
+        try:
             x, y = position
-            if x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15:
+            if hypot(x, y) < LARGEST:
+                x, y = float(x), float(y)
                 template = out.templates.get((id(frame), shadow_depth))
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             pass
         if template is None:  # Only now do the careful checks run, and say what is wrong.
             x, y = values.point("position", position)
             template = out.add_frame(frame, shadow_depth)
-        if tint is None and type(scale) is int and scale == 1 and rotation == 0 and order == 0:
+        if style is None:
             out.rows += x, y, template
         else:
-            out.add(x, y, template, pack_style(tint, scale, rotation, order))
+            out.add(x, y, template, style)
 
     def draw_many(
         self,
@@ -185,7 +191,7 @@ class Recorder:
             raise ValueError(f"width must not be negative, not {width}")
         angle = math.degrees(math.atan2(end_y - y, end_x - x))
         style = pack_style(values.color("color", color), rotation=angle, order=order)
-        box = x, y, math.hypot(end_x - x, end_y - y), width
+        box = x, y, hypot(end_x - x, end_y - y), width
         self._stamp(
             shapes.WHITE_TEXEL, box, (0, 0, 1, 1), shadow_depth, style, anchor=(0, width / 2)
         )
@@ -205,7 +211,7 @@ class Recorder:
         `border` is one thickness or `(left, top, right, bottom)`. It defaults to the frame's
         own, and failing that to a third of each side.
         """
-        frame = frame if isinstance(frame, Frame) else Frame(frame)
+        frame = as_frame(frame)
         if border is None:
             _, _, width, height = frame.untrimmed
             border = frame.border or (width // 3, height // 3) * 2
@@ -229,7 +235,7 @@ class Recorder:
         """
         outer = self._list.state
         self._list.set_state(outer.nested(blend, clip, effect))
-        watchers = effect._uniforms.watchers if effect else []
+        watchers = effect._uniforms._watchers if effect else []
         watchers.append(self._refresh_state)
         try:
             yield

@@ -82,8 +82,9 @@ def bulk_run(
         look["scale"] = columns.snapshot(columns.scales(scale, shape), np.float32)
     if tint is not None:
         look["tint"] = columns.snapshot(columns.tints(tint, shape), "<u4")
+    if not _is(rotation, 0):
+        look["rotation"] = columns.snapshot(columns.angles(rotation, shape), np.float32)
     for name, value, dtype in (
-        ("rotation", rotation, np.float32),
         ("shadow_depth", shadow_depth, np.float32),
         ("order", order, np.float64),
     ):

@@ -37,8 +37,11 @@ def rect_pieces(box: Box, outline: float | None) -> list[Box]:
 
 
 def nine_slices(frame: Frame, box: Box, border: Border) -> Iterator[tuple[Box, Box]]:
-    """Yield the destination and the source of each slice that has any pixels."""
-    columns, rows = (list(_slices(frame, box, border, axis)) for axis in (0, 1))
+    """Yield the destination and the source of each slice that has any pixels.
+
+    They come from the top left of the screen, so that no shadow falls on an earlier slice.
+    """
+    columns, rows = (sorted(_slices(frame, box, border, axis)) for axis in (0, 1))
     for (y, height), (top, source_height) in rows:
         for (x, width), (left, source_width) in columns:
             yield (x, y, width, height), (left, top, source_width, source_height)

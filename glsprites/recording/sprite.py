@@ -1,26 +1,28 @@
-"""`Sprite` and `TextSprite`: objects with plain fields, drawn by copying those fields."""
+"""`Sprite`: an object with plain fields, drawn by copying those fields."""
 
-import copy
 import math
 import operator
-from collections.abc import Iterator
+from math import hypot
+from typing import Any
 
 import numpy as np
 
 from glsprites import values
 from glsprites.assets.texture import Picture
+from glsprites.recording import columns
 from glsprites.recording.camera import unit
 from glsprites.recording.picking import topmost
 from glsprites.recording.quads import HALF_PIXEL
 from glsprites.recording.recorder import Recorder
-from glsprites.recording.stamps import Stamps, pack_checked_style
+from glsprites.recording.stamps import Stamps, pack_checked_style, pack_style
 from glsprites.recording.vertices import VERTEX_DTYPE, check_vertex_array, record_vertices
-from glsprites.values import RGBA, Array, Color, Numbers, Point
+from glsprites.values import LARGEST, RGBA, Array, Color, Numbers, Point
 
 _NUMBER_FIELDS = (
     *("left", "top", "width", "height", "shadow_depth"),
     *("source_left", "source_top", "source_width", "source_height"),
 )
+_LOOK_FIELDS = "tint", "rotation", "origin", "order"
 _numbers_of = operator.attrgetter(*_NUMBER_FIELDS)
 
 
@@ -41,6 +43,8 @@ class Sprite:
         source_position: Numbers = (0, 0),
         frames_across: int = 1,
     ) -> None:
+        if not isinstance(manager, Recorder):
+            raise TypeError(f"manager must be a SpriteManager, not {manager!r}")
         if not isinstance(texture, Picture):
             raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
         self.manager = manager
@@ -61,6 +65,13 @@ class Sprite:
         self._style: bytes | None = None
         self._anchor: Point | None = None  # The origin, while there is a rotation.
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Where a subclass redefines part of the look, work out each time what the setters keep."""
+        super().__init_subclass__(**options)
+        if any(getattr(cls, name) is not getattr(Sprite, name) for name in _LOOK_FIELDS):
+            for name, compute in (("_style", _style_of), ("_anchor", _anchor_of)):
+                setattr(cls, name, property(compute, lambda self, value: None))
+
     @property
     def tint(self) -> RGBA:
         """The colour that multiplies the texels, alpha included. Setting None makes it white."""
@@ -79,7 +90,7 @@ class Sprite:
     @rotation.setter
     def rotation(self, rotation: float) -> None:
         self._rotation = values.number("rotation", rotation)
-        self._anchor = self._origin if self._rotation else None
+        self._anchor = _anchor_of(self)
         self._restyle()
 
     @property
@@ -90,7 +101,7 @@ class Sprite:
     @origin.setter
     def origin(self, origin: Numbers) -> None:
         self._origin = values.point("origin", origin)
-        self._anchor = self._origin if self._rotation else None
+        self._anchor = _anchor_of(self)
 
     @property
     def order(self) -> float:
@@ -126,8 +137,8 @@ class Sprite:
         four vertices, at some cost in speed.
         """
         out = np.empty(4, VERTEX_DTYPE) if out is None else check_vertex_array("out", out)
-        row, column = self._checked_cell()
-        red, green, blue, alpha = self._tint
+        row, column = self._checked_cell(self.current_frame)
+        red, green, blue, alpha = columns.tint(self.tint).to_bytes(4, "little")
         color = alpha << 24 | red << 16 | green << 8 | blue
         for index, (x, y) in enumerate(self._corners(self.width)):
             u = self.source_left + (column + index % 2) * self.source_width
@@ -137,49 +148,49 @@ class Sprite:
         return out
 
     def _record(self, out: Stamps) -> None:
-        if type(self) is not Sprite and type(self).fill_vertex_array is not _OWN_FILL:
+        if type(self) is not Sprite and type(self).fill_vertex_array is not OWN_FILL:
             self._record_own_vertices(out)
             return
-        x, y = self.left, self.top
         key = (
             self.texture, self.width, self.height, self.source_left, self.source_top,
             self.source_width, self.source_height, self.frames_across, self.current_frame,
             self.shadow_depth, self._anchor,
         )  # fmt: skip
         template = None
-        try:  # Unchained comparisons are the quicker ones.
-            if x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15:
+        try:
+            x, y = +self.left, +self.top  # The plus copies a 0-d array, which could change later.
+            if hypot(x, y) < LARGEST:
                 template = out.templates.get(key)
-        except TypeError:
+        except (TypeError, OverflowError):
             pass
         if template is None:  # Only now is every field checked.
-            template = out.templates[key] = self._add_template(out)
+            template = out.templates[key] = self._add_template(out, self.current_frame)
         if self._style is None:
             out.rows += x, y, template
         else:
             anchor_x, anchor_y = self._anchor or (0, 0)
             out.add(x + anchor_x, y + anchor_y, template, self._style)
 
-    def _add_template(self, out: Stamps) -> float:
-        row, column = self._checked_cell()
+    def _add_template(self, out: Stamps, frame: int) -> float:
+        row, column = self._checked_cell(frame)
         across, down = float(self.source_width), float(self.source_height)
         source = self.source_left + column * across, self.source_top + row * down, across, down
         size, anchor = (self.width, self.height), self._anchor or (0, 0)
         return out.add_template(self.texture, size, source, anchor, self.shadow_depth)
 
     def _record_own_vertices(self, out: Stamps) -> None:
-        self._checked_cell()
+        self._checked_cell(self.current_frame)
         vertices = np.zeros(4, VERTEX_DTYPE)
         returned: Array | None = self.fill_vertex_array(vertices)
         if returned is not None:
             vertices = check_vertex_array("fill_vertex_array's result", returned)
-        record_vertices(out, vertices, self.texture, self.shadow_depth, self._order)
+        record_vertices(out, vertices, self.texture, self.shadow_depth, self.order)
 
-    def _checked_cell(self) -> tuple[int, int]:
-        """Check every field, and return the row and the column of the current frame."""
-        frame, across = self.current_frame, self.frames_across
+    def _checked_cell(self, frame: int) -> tuple[int, int]:
+        """Check every field, and return the row and the column of a frame."""
+        across = self.frames_across
         try:
-            is_sound = math.hypot(*_numbers_of(self)) < values.LARGEST
+            is_sound = hypot(*_numbers_of(self)) < LARGEST
         except (TypeError, OverflowError):
             is_sound = False
         if is_sound and type(frame) is type(across) is int and 0 <= frame < 2**40 and across > 0:
@@ -191,76 +202,32 @@ class Sprite:
 
     def _restyle(self) -> None:
         tint = int.from_bytes(self._tint, "little")
-        self._style = pack_checked_style(self._order, 1, 1, self._rotation, tint)
+        self._style = pack_checked_style(
+            self._order, 1, 1, math.remainder(self._rotation, 360), tint
+        )
 
     def _corners(self, width: float) -> list[Point]:
         offsets = [(0.0, 0.0), (width, 0), (0, self.height), (width, self.height)]
-        if self._rotation:
-            origin, turn = complex(*self._origin), unit(self._rotation)
+        if self.rotation:
+            origin, turn = complex(*self.origin), unit(self.rotation)
             turned = (origin + (complex(*offset) - origin) * turn for offset in offsets)
             offsets = [(point.real, point.imag) for point in turned]
         return [(self.left + x, self.top + y) for x, y in offsets]
 
     def _enclosing(self, width: float) -> tuple[float, float, float, float]:
-        if not self._rotation:
+        if not self.rotation:
             left, top = self.left + min(width, 0), self.top + min(self.height, 0)
             return left, top, abs(width), abs(self.height)
         xs, ys = zip(*self._corners(width), strict=True)
         return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
 
-_OWN_FILL = Sprite.fill_vertex_array
+OWN_FILL = Sprite.fill_vertex_array
 
 
-class TextSprite(Sprite):
-    """A row of fixed-width characters, each a frame; `dimensions` is the first one's rectangle.
+def _style_of(sprite: Sprite) -> bytes:
+    return pack_style(sprite.tint, 1, sprite.rotation, sprite.order)
 
-    It adds the fields `text`, `character_set` and `default_character`. A character's first
-    index in the set is its frame. One that is not there becomes the default character (at
-    first, the set's first), and leaves a gap if that is missing too.
-    """
 
-    def __init__(
-        self,
-        manager: Recorder,
-        dimensions: Numbers,
-        texture: Picture,
-        source_position: Numbers,
-        frames_across: int,
-        character_set: str,
-    ) -> None:
-        super().__init__(manager, dimensions, texture, source_position, frames_across)
-        self.text = ""
-        self.character_set = character_set
-        self.default_character: str | None = character_set[:1]
-
-    @property
-    def bounds(self) -> tuple[float, float, float, float]:
-        """The upright `(x, y, width, height)` that encloses the whole string."""
-        return self._enclosing(self.width * len(self.text))
-
-    def _record(self, out: Stamps) -> None:
-        glyph = copy.copy(self)
-        glyph.current_frame = 0
-        glyph._checked_cell()
-        origin_x, origin_y = self._origin
-        recorded = len(out)
-        try:
-            for index, glyph.current_frame in self._frames():
-                glyph.left = self.left + index * self.width
-                if self._rotation:
-                    glyph.origin = origin_x - index * self.width, origin_y
-                Sprite._record(glyph, out)
-        except Exception:
-            out.truncate(recorded)  # An override failed part of the way along.
-            raise
-
-    def _frames(self) -> Iterator[tuple[int, int]]:
-        """Yield the place in the text and the frame of each character that has one."""
-        if not isinstance(self.text, str):
-            raise TypeError(f"text must be a string, not {self.text!r}")
-        find, default = self.character_set.find, self.default_character
-        fallback = find(default) if default and len(default) == 1 else -1
-        for index, character in enumerate(self.text):
-            if (frame := find(character)) >= 0 or (frame := fallback) >= 0:
-                yield index, frame
+def _anchor_of(sprite: Sprite) -> Point | None:
+    return values.point("origin", sprite.origin) if sprite.rotation else None

@@ -6,6 +6,7 @@ the sprites that share it pay for one dictionary look-up. The few stamps that ar
 rotated or ordered also get a style. Together they make the columns of one bulk call.
 """
 
+import math
 import struct
 from collections.abc import Hashable
 from typing import TypeAlias
@@ -37,6 +38,7 @@ def pack_style(
 ) -> bytes:
     """Check and pack a style, which a caller may keep and use again."""
     order, rotation = values.number("order", order), values.number("rotation", rotation)
+    rotation = math.remainder(rotation, 360)  # Before float32 loses its last degrees.
     return pack_checked_style(order, *columns.scale(scale), rotation, columns.tint(tint))
 
 
@@ -96,7 +98,8 @@ class Stamps:
         if width != across or height != down or left % 1 or top % 1 or across % 1 or down % 1:
             self._features.add("MAPPED")
         limit_x, limit_y = picture._size
-        if not (0 <= left <= left + across <= limit_x and 0 <= top <= top + down <= limit_y):
+        is_inside = 0 <= left < left + across <= limit_x and 0 <= top < top + down <= limit_y
+        if width and height and not is_inside:
             self._features.add("WRAPPED")
             left, across, x, width = _folded(left, across, x, width, limit_x)
             top, down, y, height = _folded(top, down, y, height, limit_y)
@@ -115,13 +118,15 @@ class Stamps:
 
     def add_frame(self, frame: Frame | Picture, shadow_depth: float) -> float:
         """Return the number of a new template, which is keyed by `(id(frame), shadow_depth)`."""
-        if isinstance(frame, Frame):
-            picture, rect, anchor = frame.texture, frame.rect, frame.anchor
-        elif isinstance(frame, Picture):
-            picture, rect, anchor = frame, (0, 0, *frame._size), (0, 0)
+        if isinstance(
+            frame, Picture
+        ):  # Making a `Frame` of it would take longer than all the rest.
+            number = self.add_template(
+                frame, frame._size, (0, 0, *frame._size), (0, 0), shadow_depth
+            )
         else:
-            raise TypeError(f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}")
-        number = self.add_template(picture, rect[2:], rect, anchor, shadow_depth)
+            rect = as_frame(frame).rect
+            number = self.add_template(frame.texture, rect[2:], rect, frame.anchor, shadow_depth)
         self.templates[id(frame), shadow_depth] = number
         self._keyed_by_id.append(frame)
         return number
@@ -152,6 +157,15 @@ class Stamps:
         np.add.at(steps, firsts, numbers)
         np.subtract.at(steps, firsts + counts, numbers)
         return np.frombuffer(b"".join([PLAIN, *self._styles]), _STYLE).take(steps[:-1].cumsum())
+
+
+def as_frame(frame: Frame | Picture) -> Frame:
+    """Return a frame as it is, and a texture or a target as one whole frame."""
+    if isinstance(frame, Frame):
+        return frame
+    if not isinstance(frame, Picture):
+        raise TypeError(f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}")
+    return Frame(frame)
 
 
 def _folded(start: float, length: float, anchor: float, size: float, limit: int) -> Box:

@@ -34,7 +34,7 @@ class State(NamedTuple):
 
     def refreshed(self) -> "State":
         """Return this state with its effect's present uniforms."""
-        return self._replace(uniforms=self.effect._uniforms.snapshot()) if self.effect else self
+        return self._replace(uniforms=self.effect._uniforms._snapshot()) if self.effect else self
 
 
 def intersection(a: Edges | None, b: Edges) -> Edges:

@@ -37,18 +37,21 @@ def record_vertices(
     colors = vertices["color"].copy().view(np.uint8).reshape(4, 4)[:, [2, 1, 0, 3]]
 
     is_even = (colors == colors[0]).all() and (vertices["rhw"] == vertices["rhw"][0]).all()
-    if is_even and _is_upright(points) and _is_upright(texels):
+    is_sideways = _is_upright(points[:, ::-1]) and not _is_upright(points)
+    if is_even and (is_sideways or _is_upright(points)) and _is_upright(texels):
         first, last, size = texels[0], texels[3], points[3] - points[0]
-        tint, mesh = colors[0], None
+        size = size[::-1] * (1, -1) if is_sideways else size
+        style, mesh = pack_style(colors[0], rotation=90 * is_sideways, order=order), None
     else:  # The whole texels round a mesh, at least one each way, are its source rectangle.
         first = np.floor(texels.min(axis=0))
         last = np.maximum(np.ceil(texels.max(axis=0)), first + 1)
         rows = np.hstack([points - points[0], texels - first]), colors / 255, vertices["rhw"]
-        size, tint, mesh = last - first, None, np.vstack(rows)  # As quad.glsl reads them.
+        size, mesh = last - first, np.vstack(rows)  # As quad.glsl reads them.
+        style = pack_style(order=order)
     source = (*first, *(last - first))
     template = out.add_template(picture, tuple(size), source, shadow_depth=shadow_depth, mesh=mesh)
     x, y = points[0] + HALF_PIXEL
-    out.add(x, y, template, pack_style(tint, order=order))
+    out.add(x, y, template, style)
 
 
 def _is_upright(corners: Array) -> bool:

@@ -138,3 +138,11 @@ def test_a_bad_argument_raises_at_the_call_and_loses_nothing(
     with pytest.raises(error, match=message):
         manager.draw_many(**{"sheet": sheet, "positions": np.zeros((3, 2))} | arguments)
     assert manager.finish_draw().quads == 1
+
+
+def test_huge_angles_and_colour_names(manager, sheet):
+    manager.blit(sheet[0], (20, 20), rotation=90, tint="red", scale=4)
+    expected = render(manager)
+    for rotation in (90 + 360 * 10**6, [90 + 360 * 10**6]):
+        manager.draw_many(sheet, [(20, 20)], rotation=rotation, tint=["red"], scale=4)
+        assert (render(manager) == expected).all()

@@ -137,3 +137,13 @@ def test_a_screenshot_keeps_straight_alpha(manager):
     expected[4:12, 4:12] = 255, 0, 0, 128
     assert worst(render(manager), expected) <= 1
     assert worst(manager.device.read(premultiplied=True)[4, 4], (128, 0, 0, 128)) <= 1
+
+
+@pytest.mark.parametrize("x", [2.500003, 2.50001, 2.499997, 40.50001])
+def test_a_sprite_a_hair_off_a_tie_keeps_its_width_in_any_batch(manager, x):
+    texture = solid((9, 9, 9), 8, 1)
+    manager.blit(texture, (x, 0))
+    alone = render(manager)[0]
+    manager.blit(texture, (x, 0))
+    manager.draw_rect((60, 40, 2, 2), "black")
+    assert alone[:, 3].sum() == 8 * 255 and (render(manager)[0] == alone).all()

@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -124,3 +125,10 @@ def test_a_bad_update_changes_nothing(sheet, where, arguments, error):
     with pytest.raises(error):
         layer.update(where, positions=(5, 5), **arguments)
     assert not layer.positions.any()
+
+
+def test_a_copy_is_its_own_layer(sheet):
+    layer = gs.SpriteLayer(sheet, np.ones((8, 2)))
+    other = copy.copy(layer)
+    other.remove(None)
+    assert other.sheet is sheet and layer.positions.shape == (8, 2)

@@ -78,3 +78,11 @@ def test_bad_shapes_are_refused(manager):
     with pytest.raises(ValueError, match="width"):
         manager.draw_line((0, 0), (5, 5), "red", width=-1)
     assert manager.finish_draw().quads == 0
+
+
+def test_a_mirrored_nine_slice_does_not_shadow_itself(manager):
+    white, pictures = gs.Texture(np.full((6, 6, 4), 255, np.uint8)), []
+    for rect in ((10, 10, 30, 20), (40, 30, -30, -20)):
+        manager.draw_nine_slice(white, rect, shadow_depth=2)
+        pictures.append(render(manager))
+    assert (pictures[0] == pictures[1]).all()

@@ -222,3 +222,73 @@ def test_a_string_whose_override_fails_part_way_records_nothing(manager, texture
     manager.blit(texture, (0, 0))
     assert manager.finish_draw().quads == 1
     assert (manager.device.read()[:20, :40] == texture.pixels).all()
+
+
+def test_a_subclass_may_keep_its_fields_elsewhere(manager, texture):
+    class Body(gs.TextSprite):
+        left = property(lambda self: self.place[0], lambda self, x: self.place.__setitem__(0, x))
+        order = property(lambda self: -self.top)
+        tint = None
+
+        def __init__(self, top):
+            self.place = [0]
+            super().__init__(manager, (0, top, 1, 2), solid((255, 255, 255)), (0, 0), 1, "a")
+            self.text, self.width = "a" * 300, np.uint8(1)
+
+    red, blue = Body(0), Body(1)
+    red.tint, blue.tint = "red", "blue"
+    red.draw()
+    blue.draw()
+    assert (render(manager, sort=True)[1, :, :3] == (255, 0, 0)).all()
+    assert red.bounds == (0, 0, 300, 2)
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270, 90 + 360 * 10**6])
+@pytest.mark.parametrize("kind", [gs.Sprite, gs.TextSprite])
+def test_an_override_that_changes_nothing_changes_no_pixel(manager, texture, rotation, kind):
+    class Same(kind):
+        def fill_vertex_array(self, out=None):
+            return super().fill_vertex_array(out)
+
+    pictures = []
+    for each, angle in ((kind, rotation), (Same, rotation), (kind, rotation % 360)):
+        extra = ["ab"] if kind is gs.TextSprite else []
+        sprite = each(manager, (30, 22.5, 8, 8), texture, (0, 0), 4, *extra)
+        sprite.text, sprite.width, sprite.rotation, sprite.origin = "abb", 4, angle, (1, 2)
+        sprite.draw()
+        pictures.append(render(manager))
+        assert (sprite.left, sprite.top, sprite.current_frame) == (30, 22.5, 0)
+    assert pictures[0].any() and all((each == pictures[0]).all() for each in pictures)
+
+
+def test_checks_and_copies_do_not_depend_on_what_was_drawn_before(manager):
+    dot = solid((9, 9, 9))
+    sprite, x = gs.Sprite(manager, (0, 0, 1, 1), dot), np.array(2.0)
+    sprite.draw()
+    manager.blit(dot, np.zeros(2, np.float16))
+    sprite.left = x
+    sprite.draw()
+    manager.blit(dot, (x, 1))
+    x += 20
+    sprite.left = np.array([3.0, 4.0])
+    with pytest.raises(TypeError, match="left"):
+        sprite.draw()
+    with pytest.raises(TypeError, match="position"):
+        manager.blit(dot, np.zeros((2, 2)))
+    with pytest.raises(TypeError, match="rotation"):
+        manager.blit(dot, (0, 0), rotation=np.zeros(2))
+    assert np.argwhere(render(manager)[..., 3]).tolist() == [[0, 0], [0, 2], [1, 2]]
+
+
+def test_an_empty_source_at_the_edge_stays_on_its_texture(manager):
+    manager.blit(red := solid((255, 0, 0), 8, 8), (-9, 0))
+    manager.blit(solid((0, 255, 0), 8, 8), (-9, 0))
+    sprite = gs.Sprite(manager, (0, 0, 4, 4), red, (8, 0))
+    sprite.source_width = 0
+    sprite.draw()
+    assert (render(manager)[:4, :4] == (255, 0, 0, 255)).all()
+
+
+def test_a_sprite_needs_a_manager(device, texture):
+    with pytest.raises(TypeError, match="manager must be"):
+        gs.Sprite(device, (0, 0, 1, 1), texture)

@@ -175,3 +175,46 @@ def test_a_target_cannot_be_drawn_into_itself(manager):
     with pytest.raises(ValueError, match="into itself"):
         manager.finish_draw(target=target)
     assert render(manager, target=target, clear="red")[0, 0].tolist() == [255, 0, 0, 255]
+
+
+def test_a_target_that_is_not_really_drawn_may_be_the_target(manager):
+    target = gs.RenderTarget((4, 4))
+    with pytest.raises(ValueError, match="nope"):
+        manager.blit(target, (0, 0), tint="nope")
+    manager.draw_many(gs.Sheet.from_images([solid((9, 9, 9)), target]), [(0, 0)])
+    assert render(manager, target=target)[0, 0].tolist() == [9, 9, 9, 255]
+
+
+def test_a_warning_does_not_hide_the_error(manager):
+    with pytest.raises(gs.DeviceError, match="line 3 "):
+        draw_with(
+            manager, gs.Effect("vec4 effect(vec4 c, vec2 uv) {\nfloat a; c *= a;\nreturn no;}")
+        )
+
+
+TYPED = """
+// No uniform called ghost
+struct Light { float power; };
+uniform Light light; uniform vec3 k; uniform float pair[2]; uniform int n; uniform bvec2 on;
+vec4 effect(const in vec4 c, const in vec2 uv) {
+    return vec4(light.power + k[0], pair[0], float(n) / 255.0, on.y ? 1.0 : 0.0);
+}
+"""
+
+
+def test_uniforms_of_every_kind(manager):
+    uniforms = {"light.power": 1, "pair": (0.2, 0), "n": 7, "on": (np.False_, True)}
+    assert draw_with(manager, gs.Effect(TYPED, uniforms=uniforms))[0, 0].tolist() == [
+        255,
+        51,
+        7,
+        255,
+    ]
+
+
+@pytest.mark.parametrize(
+    "uniforms", [{"ghost": 1}, {"light": 1}, {"k": [0] * 4}, {"pair": [0] * 4}, {"n": 0.9}], ids=str
+)
+def test_a_value_that_does_not_fit_its_uniform_is_named(manager, uniforms):
+    with pytest.raises((KeyError, ValueError), match=next(iter(uniforms))):
+        draw_with(manager, gs.Effect(TYPED, uniforms=uniforms))

@@ -44,7 +44,9 @@ class TileMap(GroupLayer):
     `properties`, all the `objects`, and an `offset`, `tint` or `order` for the whole.
     """
 
-    def __init__(self, contents: MapContents) -> None:
+    def __init__(self, _contents: MapContents) -> None:
+        if not isinstance(contents := _contents, MapContents):
+            raise TypeError("a map comes from TileMap.load(path)")
         super().__init__()
         self.type, self.properties = contents.type, contents.properties
         self._background_color = contents.background_color
