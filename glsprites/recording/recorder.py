@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import hypot
 from typing import Literal, Protocol
 
 import numpy as np
@@ -22,7 +21,7 @@ from glsprites.recording.layer import SpriteLayer
 from glsprites.recording.runs import bulk_run
 from glsprites.recording.stamps import Box, Stamps, as_frame, pack_style
 from glsprites.recording.state import Blend, State
-from glsprites.values import LARGEST, Color, Numbers
+from glsprites.values import Color, Numbers
 
 _ZERO, _ONE = 0, 1  # `blit` knows its defaults by identity, which is quick and never raises.
 
@@ -72,16 +71,19 @@ class Recorder:
             style = pack_style(tint, scale, rotation, order)
         try:
             x, y = position
-            if hypot(x, y) < LARGEST:
-                x, y = float(x), float(y)
+            x, y = +x, +y  # This is tuned as `Sprite._record` is.
+            if x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15:
                 template = out.templates.get((id(frame), shadow_depth))
-        except (TypeError, ValueError, OverflowError):
+        except (TypeError, ValueError):
             pass
         if template is None:  # Only now do the careful checks run, and say what is wrong.
             x, y = values.point("position", position)
             template = out.add_frame(frame, shadow_depth)
         if style is None:
-            out.rows += x, y, template
+            rows = out.rows
+            rows.append(x)
+            rows.append(y)
+            rows.append(template)
         else:
             out.add(x, y, template, style)
 
@@ -191,7 +193,7 @@ class Recorder:
             raise ValueError(f"width must not be negative, not {width}")
         angle = math.degrees(math.atan2(end_y - y, end_x - x))
         style = pack_style(values.color("color", color), rotation=angle, order=order)
-        box = x, y, hypot(end_x - x, end_y - y), width
+        box = x, y, math.hypot(end_x - x, end_y - y), width
         self._stamp(
             shapes.WHITE_TEXEL, box, (0, 0, 1, 1), shadow_depth, style, anchor=(0, width / 2)
         )

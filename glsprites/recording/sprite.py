@@ -148,6 +148,8 @@ class Sprite:
         return out
 
     def _record(self, out: Stamps) -> None:
+        # Every sprite of every frame comes this way, so it is written for CPython's quick
+        # instructions: literals for `LARGEST`, unchained comparisons, and plain appends.
         if type(self) is not Sprite and type(self).fill_vertex_array is not OWN_FILL:
             self._record_own_vertices(out)
             return
@@ -156,17 +158,20 @@ class Sprite:
             self.source_width, self.source_height, self.frames_across, self.current_frame,
             self.shadow_depth, self._anchor,
         )  # fmt: skip
-        template = None
         try:
             x, y = +self.left, +self.top  # The plus copies a 0-d array, which could change later.
-            if hypot(x, y) < LARGEST:
-                template = out.templates.get(key)
-        except (TypeError, OverflowError):
-            pass
-        if template is None:  # Only now is every field checked.
+            template = out.templates[key]
+            if not (x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15):
+                template = -1
+        except (KeyError, TypeError, ValueError):
+            template = -1
+        if template < 0.0:  # Only now is every field checked.
             template = out.templates[key] = self._add_template(out, self.current_frame)
         if self._style is None:
-            out.rows += x, y, template
+            rows = out.rows
+            rows.append(x)
+            rows.append(y)
+            rows.append(template)
         else:
             anchor_x, anchor_y = self._anchor or (0, 0)
             out.add(x + anchor_x, y + anchor_y, template, self._style)

@@ -133,7 +133,10 @@ class Stamps:
 
     def run(self) -> Run:
         """Return all the stamps as one run."""
-        rows = np.frombuffer(struct.Struct(f"{len(self.rows)}d").pack(*self.rows), _STAMP)
+        try:
+            rows = np.frombuffer(struct.Struct(f"{len(self.rows)}d").pack(*self.rows), _STAMP)
+        except struct.error:  # An array of one number passes the callers' quick checks.
+            raise TypeError("a position in this frame holds arrays; it must be (x, y)") from None
         quads = np.frombuffer(b"".join(self._quads), QUAD)
         run = Run(
             Templates(quads, np.array(self._picture_indexes, np.intp), tuple(self._pictures)),

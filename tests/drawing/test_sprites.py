@@ -261,6 +261,7 @@ def test_an_override_that_changes_nothing_changes_no_pixel(manager, texture, rot
     assert pictures[0].any() and all((each == pictures[0]).all() for each in pictures)
 
 
+@pytest.mark.filterwarnings("ignore:overflow")  # numpy warns as it compares a float16 with 1e15.
 def test_checks_and_copies_do_not_depend_on_what_was_drawn_before(manager):
     dot = solid((9, 9, 9))
     sprite, x = gs.Sprite(manager, (0, 0, 1, 1), dot), np.array(2.0)
