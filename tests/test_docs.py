@@ -24,7 +24,7 @@ def name(page):
     return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize("page", filter(code, PAGES), ids=name)
+@pytest.mark.parametrize("page", list(filter(code, PAGES)), ids=name)
 def test_a_pages_code_runs(page, tmp_path):
     (tmp_path / "page.py").write_text(code(page), "utf-8")
     result = subprocess.run(
