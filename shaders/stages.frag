@@ -23,7 +23,8 @@ layout(location = 0, index = 0) out vec4 out_color;
 // The second output says how much of the surface to keep. It lets a sprite and its shadow
 // blend differently in one draw call.
 layout(location = 0, index = 1) out vec4 out_keep;
-uniform int blend_mode; // An index into `Blend` in state.py.
+uniform int blend_mode;   // An index into `Blend` in state.py.
+uniform bool only_scales; // Multiply on an opaque surface, where the sprite adds no colour.
 
 vec4 kept(vec4 color, int mode) {
     if (mode == 1) return vec4(1.0);                                 // add
@@ -59,5 +60,6 @@ void main() {
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
 #if BLENDED
     out_keep = kept(out_color, is_shadow ? 0 : blend_mode);
+    if (only_scales && !is_shadow) out_color.rgb = vec3(0.0);
 #endif
 }

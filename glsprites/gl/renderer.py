@@ -120,10 +120,11 @@ class Renderer:
         if clear is not None:
             viewport.clear(self._gl, clear)
         viewport.use(self._gl)
-        calls = 0
+        calls, is_opaque = 0, clear is not None and clear[3] == 255
         for batch, program in zip(batches, programs, strict=True):
             viewport.clip(self._gl, batch.state.clip)
-            calls += self._issue(batch, program, uniforms)
+            calls += self._issue(batch, program, uniforms, is_opaque)
+            is_opaque &= batch.state.blend != "replace"  # No other mode lowers alpha.
         return DrawStats(quads, calls, uploaded)
 
     def release(self) -> None:
@@ -179,8 +180,10 @@ class Renderer:
         program.set_effect(batch.state.uniforms)  # Only to raise now if a value does not fit.
         return program
 
-    def _issue(self, batch: _Batch, program: Program, uniforms: dict[str, Any]) -> int:
-        """Draw one batch, and return the number of draw calls that it took."""
+    def _issue(
+        self, batch: _Batch, program: Program, uniforms: dict[str, Any], is_opaque: bool
+    ) -> int:
+        """Draw one batch, on a surface that may be known as opaque. Return the draw calls."""
         gl, blend = self._gl, batch.state.blend
         program.set(uniforms)
         program.set_effect(batch.state.uniforms)
@@ -191,10 +194,11 @@ class Renderer:
         has_shadows = "SHADOWS" in batch.features
         factors = _SOURCE_OVER
         if blend != "alpha":
-            program.set({"blend_mode": BLENDS.index(blend)})
-            factors = _MULTIPLY if blend == "multiply" else _BY_SHADER
-        if blend == "multiply" and has_shadows and _may_cast_grey(batch):
-            # Multiply's factors blend a black shadow rightly, but no factors suit a grey one too.
+            only_scales = blend == "multiply" and is_opaque
+            program.set({"blend_mode": BLENDS.index(blend), "only_scales": only_scales})
+            factors = _MULTIPLY if blend == "multiply" and not is_opaque else _BY_SHADER
+        if factors is _MULTIPLY and has_shadows and _may_cast_grey(batch):
+            # These factors blend a black shadow rightly, but none suit a grey one too.
             for quad in range(batch.first, batch.first + batch.count):
                 array.bind(quad)
                 for these_factors, vertices in ((_BY_SHADER, _SHADOW), (_MULTIPLY, _SPRITE)):

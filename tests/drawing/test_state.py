@@ -48,6 +48,21 @@ def test_shadows_blend_alpha_under_every_mode(manager, blend, soft):
     assert calls == (4 if blend == "multiply" and soft else 1)
 
 
+@pytest.mark.parametrize("punch_a_hole", [False, True])
+def test_after_an_opaque_clear_soft_shadows_multiply_in_one_call(manager, punch_a_hole):
+    sheet = gs.Sheet.from_images([noise(np.random.default_rng(4), 16, 16, opaque=False)])
+    results = []
+    for clear in ("tan", None):
+        manager.finish_draw(clear="tan")
+        with manager.state(blend="replace" if punch_a_hole else "add"):
+            manager.draw_rect((5, 5, 9, 9), (0, 90, 0, 90))
+        with manager.state(blend="multiply"):
+            manager.draw_many(sheet, [(0, 0), (4, 4)], shadow_depth=3)
+        results.append((manager.finish_draw(clear=clear), manager.device.read(premultiplied=True)))
+    assert [stats.draw_calls for stats, _ in results] == [5 if punch_a_hole else 2, 5]
+    assert worst(results[0][1], results[1][1]) <= 1
+
+
 def test_clips_nest_in_screen_pixels_and_leave_the_clear_alone(manager):
     with manager.state(clip=(10, -5, 30, 25.5)), manager.state(clip=(4.6, 8, 20, 100)):
         manager.draw_rect((-900, -900, 2000, 2000), "white")

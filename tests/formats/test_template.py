@@ -262,3 +262,22 @@ def test_real_templates(corpus, name):
 def test_a_real_bitmap_that_is_no_template(corpus):
     with pytest.raises(gs.AssetError, match="not a template"):
         gs.Sheet.load(corpus / "template" / "MouseMap.bmp")
+
+
+def test_real_templates_draw_as_a_scene(corpus, manager):
+    expected = Image.new("RGBA", manager.device.size, "navy")
+    for name, (x, y) in [
+        ("backgroundts", (32, 30)),
+        ("backgroundts", (0, 46)),
+        ("treets", (30, 44)),
+    ]:
+        path = corpus / "template" / f"{name}.bmp"
+        manager.blit(gs.Sheet.load(path)[0], (x, y))
+        (frame,) = json.loads(path.with_suffix(".expected.json").read_bytes())["frames"]
+        left, top, width, height = frame["rect"].values()
+        with Image.open(path) as image:
+            art = image.convert("RGB").crop((left, top, left + width, top + height))
+        corner = x + frame["draw_offset"]["x"], y + frame["draw_offset"]["y"]
+        expected.paste(art, corner, Image.fromarray(np.array(art).any(axis=2)))
+    manager.finish_draw(clear="navy")
+    assert (manager.device.read() == np.array(expected)).all()

@@ -13,7 +13,8 @@ def differences(manager, path):
     """Return the map, and a mask of the pixels that are more than 3 levels from Tiled's.
 
     A surface holds 8-bit premultiplied colour, which is too coarse to give a faint pixel's
-    straight colour to 3 levels. So pixels under half alpha are compared premultiplied.
+    straight colour to 3 levels. So pixels under half alpha are compared premultiplied, and
+    may be 4 levels off as straight colour.
     """
     tilemap = gs.TileMap.load(path)
     expected = gs.Texture(path.with_suffix(".expected.png")).pixels
@@ -21,8 +22,9 @@ def differences(manager, path):
     assert expected.any()
     pixels = picture(manager, tilemap.bounds, tilemap)
     error, alpha = abs(pixels.astype(float) - expected), expected[..., 3:]
+    is_far = (error.max(axis=-1) > 4) & (alpha[..., 0] > 0)
     error[..., :3] *= np.where(alpha < 128, alpha / 255, 1)
-    return tilemap, error.max(axis=-1) > 3
+    return tilemap, is_far | (error.max(axis=-1) > 3)
 
 
 @pytest.mark.parametrize("path", MAPS, ids=lambda path: path.name)
