@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from glsprites import values
-from glsprites.assets.texture import Picture, Texture
+from glsprites.assets.texture import Picture, Texture, check_picture
 from glsprites.values import Numbers, Pixels, Point, Rect
 
 Anchor: TypeAlias = str | Numbers
@@ -54,8 +54,7 @@ class Frame:
         untrimmed: Numbers | None = None,
         border: Numbers | None = None,
     ) -> None:
-        if not isinstance(texture, Picture):
-            raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
+        check_picture(texture)
         across, down = texture.size
         x, y, width, height = rect = (0, 0, across, down) if rect is None else _rect("rect", rect)
         if not (0 <= x <= across - width and 0 <= y <= down - height):

@@ -11,6 +11,9 @@ from glsprites.values import Color, Numbers, Pixels, Rect, Size
 
 Filter: TypeAlias = Literal["nearest", "linear"]
 
+PAGE_SIZE = 2048
+"""The longest side of a texture that goes into a device's atlas, and so shares draw calls."""
+
 
 class Picture:
     """What textures and render targets have in common: a fixed size and a filter."""
@@ -97,6 +100,12 @@ class RenderTarget(Picture):
 
     def __init__(self, size: Numbers, *, filter: Filter = "nearest") -> None:
         super().__init__(size, filter)
+
+
+def check_picture(texture: object) -> None:
+    """Raise unless sprites can be cut from `texture`."""
+    if not isinstance(texture, Picture):
+        raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
 
 
 def as_picture(source: Picture | ImageSource) -> Picture:

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glsprites.assets.texture import Texture
+from glsprites.assets.texture import PAGE_SIZE, Texture
 from glsprites.values import Pixels, Rect, Size
-
-_SIDE = 2048  # The largest texture that still shares a batch with others.
 
 
 def gather(images: list[Pixels]) -> list[tuple[Texture, Rect]]:
@@ -33,12 +31,12 @@ def _pages(sizes: Sequence[Size]) -> Iterator[dict[int, Rect]]:
     x = y = row_height = 0
     for index in sorted(range(len(sizes)), key=lambda index: -sizes[index][1]):
         width, height = sizes[index]
-        if max(width, height) > _SIDE:
+        if max(width, height) > PAGE_SIZE:
             yield {index: (0, 0, width, height)}
             continue
-        if x + width > _SIDE:
+        if x + width > PAGE_SIZE:
             x, y, row_height = 0, y + row_height, 0
-        if y + height > _SIDE:
+        if y + height > PAGE_SIZE:
             yield rects
             rects, y = {}, 0
         rects[index] = (x, y, width, height)

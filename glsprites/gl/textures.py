@@ -8,7 +8,7 @@ from typing import TypeAlias
 import moderngl
 import numpy as np
 
-from glsprites.assets.texture import Picture, RenderTarget, Texture
+from glsprites.assets.texture import PAGE_SIZE, Picture, RenderTarget, Texture
 from glsprites.errors import DeviceError
 from glsprites.gl import api
 from glsprites.gl.cache import Cache
@@ -19,8 +19,6 @@ from glsprites.gl.storage import allocate_pages
 from glsprites.gl.surface import Surface
 from glsprites.recording.quads import PLACE
 from glsprites.values import Array
-
-PAGE_SIZE = 2048
 
 _pack_place = struct.Struct("<6H").pack
 

@@ -9,7 +9,7 @@ import numpy as np
 from glsprites import values
 from glsprites.recording import columns
 from glsprites.recording.columns import Positions
-from glsprites.recording.quads import HALF_PIXEL
+from glsprites.recording.quads import HALF_PIXEL, as_pairs
 from glsprites.values import Array, Numbers, Point, Size
 
 
@@ -56,12 +56,12 @@ class Camera:
     def to_screen(self, points: Positions, view_size: Numbers) -> Array:
         """Return where one world point, or an array of them, lands in a view of that size."""
         view = View.of(self, values.size("view_size", view_size))
-        return _pairs((_points(points) - view.positions[0]) * view.lens + view.middle)
+        return as_pairs((columns.points(points) - view.positions[0]) * view.lens + view.middle)
 
     def to_world(self, points: Positions, view_size: Numbers) -> Array:
         """Return the world points that one screen point, or an array of them, shows."""
         view = View.of(self, values.size("view_size", view_size))
-        return _pairs((_points(points) - view.middle) / view.lens + view.positions[0])
+        return as_pairs((columns.points(points) - view.middle) / view.lens + view.positions[0])
 
     def __repr__(self) -> str:
         return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation})"
@@ -93,7 +93,7 @@ class View:
         """The least and the greatest visible world `(x, y)`, each `(scenes, 2)` and shared."""
         width, height = self.size
         corners = (np.array([0, width, height * 1j, width + height * 1j]) - self.middle) / self.lens
-        reach, positions = _pairs(corners), _pairs(self.positions)
+        reach, positions = as_pairs(corners), as_pairs(self.positions)
         return positions + reach.min(axis=0), positions + reach.max(axis=0)
 
     @cached_property
@@ -123,14 +123,3 @@ def unit(degrees: float) -> complex:
     """Return the complex factor that turns points clockwise, exactly for quarter turns."""
     radians = math.radians(degrees % 360)
     return complex(round(math.cos(radians), 15), round(math.sin(radians), 15))
-
-
-def _points(pairs: Positions) -> Array:
-    array = columns.finite("points", pairs)
-    if array.shape[-1:] != (2,):
-        raise ValueError(f"points must be (x, y) or have the shape (n, 2), not {array.shape}")
-    return np.ascontiguousarray(array, np.float64).view(np.complex128)[..., 0]
-
-
-def _pairs(points: Array) -> Array:
-    return np.stack([points.real, points.imag], axis=-1)

@@ -33,6 +33,14 @@ def pairs(name: str, value: Positions) -> Array:
     return array
 
 
+def points(value: Positions) -> Array:
+    """Return one `(x, y)`, or any array of them, as complex numbers in double precision."""
+    array = finite("points", value)
+    if array.shape[-1:] != (2,):
+        raise ValueError(f"points must be (x, y) or have the shape (n, 2), not {array.shape}")
+    return np.ascontiguousarray(array, np.float64).view(np.complex128)[..., 0]
+
+
 def finite(name: str, value: Any) -> Array:
     """Return an array of finite numbers, of any shape."""
     array = array_of(name, value, "iuf", "numbers")

@@ -113,6 +113,11 @@ def as_points(pairs: Array) -> Array:
     return np.ascontiguousarray(pairs, np.float32).view(np.complex64)[:, 0]
 
 
+def as_pairs(points: Array) -> Array:
+    """Return points as `(..., 2)` numbers."""
+    return np.stack([points.real, points.imag], axis=-1)
+
+
 def pretransformed(positions: Array) -> Array:
     """Return `(n, 2)` positions as fresh points, offset by Direct3D's half pixel."""
     return as_points(np.subtract(positions, HALF_PIXEL, dtype=np.float32))

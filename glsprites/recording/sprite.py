@@ -2,13 +2,12 @@
 
 import math
 import operator
-from math import hypot
 from typing import Any
 
 import numpy as np
 
 from glsprites import values
-from glsprites.assets.texture import Picture
+from glsprites.assets.texture import Picture, check_picture
 from glsprites.recording import columns
 from glsprites.recording.camera import unit
 from glsprites.recording.picking import topmost
@@ -45,8 +44,7 @@ class Sprite:
     ) -> None:
         if not isinstance(manager, Recorder):
             raise TypeError(f"manager must be a SpriteManager, not {manager!r}")
-        if not isinstance(texture, Picture):
-            raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
+        check_picture(texture)
         self.manager = manager
         self.texture = texture
         box = values.box("dimensions", dimensions) + values.point(
@@ -195,7 +193,7 @@ class Sprite:
         """Check every field, and return the row and the column of a frame."""
         across = self.frames_across
         try:
-            is_sound = hypot(*_numbers_of(self)) < LARGEST
+            is_sound = math.hypot(*_numbers_of(self)) < LARGEST
         except (TypeError, OverflowError):
             is_sound = False
         if is_sound and type(frame) is type(across) is int and 0 <= frame < 2**40 and across > 0:

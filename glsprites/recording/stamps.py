@@ -15,7 +15,7 @@ import numpy as np
 
 from glsprites import values
 from glsprites.assets.frame import Frame
-from glsprites.assets.texture import Picture
+from glsprites.assets.texture import Picture, check_picture
 from glsprites.recording import columns
 from glsprites.recording.quads import HALF_PIXEL, QUAD, WHITE, Templates
 from glsprites.recording.runs import Run, look_features
@@ -90,8 +90,7 @@ class Stamps:
         mesh: Array | None = None,
     ) -> float:
         """Return the number of a new template. All but the shadow's depth must be checked."""
-        if not isinstance(picture, Picture):
-            raise TypeError(f"texture must be a Texture or a RenderTarget, not {picture!r}")
+        check_picture(picture)
         if values.number("shadow_depth", shadow_depth) > 0:
             self._features.add("SHADOWS")
         (width, height), (x, y), (left, top, across, down) = size, anchor, source
@@ -118,15 +117,11 @@ class Stamps:
 
     def add_frame(self, frame: Frame | Picture, shadow_depth: float) -> float:
         """Return the number of a new template, which is keyed by `(id(frame), shadow_depth)`."""
-        if isinstance(
-            frame, Picture
-        ):  # Making a `Frame` of it would take longer than all the rest.
-            number = self.add_template(
-                frame, frame._size, (0, 0, *frame._size), (0, 0), shadow_depth
-            )
+        if isinstance(frame, Picture):  # Making a `Frame` would take longer than all the rest.
+            picture, rect, anchor = frame, (0, 0, *frame._size), (0.0, 0.0)
         else:
-            rect = as_frame(frame).rect
-            number = self.add_template(frame.texture, rect[2:], rect, frame.anchor, shadow_depth)
+            picture, rect, anchor = as_frame(frame).texture, frame.rect, frame.anchor
+        number = self.add_template(picture, rect[2:], rect, anchor, shadow_depth)
         self.templates[id(frame), shadow_depth] = number
         self._keyed_by_id.append(frame)
         return number

@@ -14,6 +14,7 @@ from glsprites.recording.maps.culling import Culler
 from glsprites.recording.maps.grids import Grid, Layout, Stagger, make_grid
 from glsprites.recording.maps.layer import MapLayer, Seen
 from glsprites.recording.maps.palette import Palette
+from glsprites.recording.quads import as_pairs
 from glsprites.values import Array, Color, Numbers, Size
 
 
@@ -112,20 +113,16 @@ class TileLayer(MapLayer):
         first, second = self._grid.points(
             columns.finite("row", row), columns.finite("column", column)
         )
-        points = first + second + place + self._whole_offset()
-        return np.stack([points.real, points.imag], axis=-1)
+        return as_pairs(first + second + place + self._whole_offset())
 
     def to_cell(self, points: Positions) -> tuple[Any, Any]:
         """Return the `(row, column)` under a world point, or two arrays for `(..., 2)` points.
 
         The cell may lie outside `rows` and `columns`. Parallax is left out.
         """
-        array = columns.finite("points", points).astype(np.float64)
-        if array.shape[-1:] != (2,):
-            raise ValueError(f"points must be (x, y) or have the shape (n, 2), not {array.shape}")
-        offset = self._whole_offset()
-        row, column = self._grid.cell(array[..., 0] - offset.real, array[..., 1] - offset.imag)
-        if array.ndim == 1:
+        local = columns.points(points) - self._whole_offset()
+        row, column = self._grid.cell(local.real, local.imag)
+        if not local.ndim:
             return int(row), int(column)
         return row.astype(np.int64), column.astype(np.int64)
 
