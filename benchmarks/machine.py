@@ -9,8 +9,8 @@ from pathlib import Path
 import glsprites as gs
 from benchmarks.contenders.base import GPU_VARIABLE
 from benchmarks.processes import NO_DRAWING, Worker
-from glsprites.gl.context import is_software
-from glsprites.gl.headless import each_gpu
+from glsprites.gl.context.context import is_software
+from glsprites.gl.context.headless import each_gpu
 
 
 @dataclass(frozen=True)

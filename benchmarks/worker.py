@@ -16,7 +16,7 @@ from benchmarks.contenders.base import Contender
 from benchmarks.plan import Job
 from benchmarks.processes import NO_DRAWING
 from benchmarks.scene import Array, Scene
-from glsprites.gl import native
+from glsprites.gl.context import native
 
 _WARM_UP_FRAMES = 2
 

@@ -8,15 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from glsprites import values
-from glsprites.assets.texture import RenderTarget
+from glsprites.checks import values
+from glsprites.checks.values import Numbers, Pixels, Size
 from glsprites.errors import DeviceError
 from glsprites.gl import surface
-from glsprites.gl.context import Context, check_is_current
-from glsprites.gl.headless import open_headless
+from glsprites.gl.context.context import Context, check_is_current
+from glsprites.gl.context.headless import open_headless
 from glsprites.gl.renderer import Renderer
 from glsprites.gl.surface import Surface, Viewport
-from glsprites.values import Numbers, Pixels, Size
+from glsprites.model.texture import RenderTarget
 
 _LOST = (
     "the device's OpenGL context is gone or is not current; make it current, "

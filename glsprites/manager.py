@@ -1,13 +1,13 @@
 """`SpriteManager`: the recorder's drawing calls, and the device that they are finished on."""
 
-from glsprites import values
-from glsprites.assets.texture import RenderTarget
+from glsprites.batch.camera import Camera, View
+from glsprites.checks import values
+from glsprites.checks.values import Color
 from glsprites.device import Device, check_target
+from glsprites.drawables.recorder import Recorder
 from glsprites.errors import DeviceError
 from glsprites.gl.renderer import DrawStats
-from glsprites.recording.camera import Camera, View
-from glsprites.recording.recorder import Recorder
-from glsprites.values import Color
+from glsprites.model.texture import RenderTarget
 
 
 class SpriteManager(Recorder):

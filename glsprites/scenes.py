@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from glsprites import values
-from glsprites.assets.frame import Frame
 from glsprites.assets.sheet import Sheet
-from glsprites.assets.texture import Picture, RenderTarget
+from glsprites.batch import columns
+from glsprites.batch.camera import View
+from glsprites.batch.columns import Frames, Mask, PerSprite, Positions, Scales, Tints
+from glsprites.batch.drawlist import Item, Scenery, in_order
+from glsprites.batch.runs import Run, bulk_run
+from glsprites.batch.stamps import as_frame
+from glsprites.batch.state import State
+from glsprites.checks import values
+from glsprites.checks.values import RGBA, Array, Color, Numbers, Pixels, Size
 from glsprites.device import Device, deliver, output_array
+from glsprites.drawables.shapes import WHITE_TEXEL
 from glsprites.gl import surface
-from glsprites.recording import columns
-from glsprites.recording.camera import View
-from glsprites.recording.columns import Frames, Mask, PerSprite, Positions, Scales, Tints
-from glsprites.recording.drawlist import Item, Scenery, in_order
-from glsprites.recording.runs import Run, bulk_run
-from glsprites.recording.shapes import WHITE_TEXEL
-from glsprites.recording.stamps import as_frame
-from glsprites.recording.state import State
-from glsprites.values import RGBA, Array, Color, Numbers, Pixels, Size
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Picture, RenderTarget
 
 _WHITE = Sheet([Frame(WHITE_TEXEL)])
 _MOST_PIXELS_A_PASS = 4096 * 4096

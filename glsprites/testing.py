@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from glsprites import values
-from glsprites.assets.images import read_pixels
-from glsprites.atomic import write_atomically
+from glsprites.checks import values
+from glsprites.checks.values import Array, Pixels, StrPath
 from glsprites.errors import AssetError
-from glsprites.values import Array, Pixels, StrPath
+from glsprites.files.atomic import write_atomically
+from glsprites.files.images import read_pixels
 
 __all__ = ["assert_matches"]
 

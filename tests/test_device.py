@@ -16,7 +16,7 @@ from hosting import SIZE, Scene, run_script
 from numpy.testing import assert_array_equal
 
 import glsprites as gs
-from glsprites.gl import headless, native
+from glsprites.gl.context import headless, native
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="is about EGL or Linux processes")
 

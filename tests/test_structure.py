@@ -13,12 +13,16 @@ PACKAGE = Path(gs.__file__).parent
 
 # Lowest first. A module may import from its own row and from the rows above it.
 LAYERS = [
-    ["errors", "values", "atomic"],
-    ["assets", "formats"],
-    ["recording"],
+    ["errors", "checks"],
+    ["files"],
+    ["model"],
+    ["formats"],
+    ["text"],
+    ["assets"],
+    ["batch", "drawables"],
     ["gl"],
     ["device", "manager", "scenes"],
-    ["window", "window_input", "window_cursors", "testing"],
+    ["window", "testing"],
     ["__init__"],
     ["cli", "__main__"],
 ]

@@ -1,1 +1,1 @@
-"""Textures, sheets and fonts: plain data that needs no GL."""
+"""`Sheet` and `Font`: the model as users hold it, with the methods that load and save it."""

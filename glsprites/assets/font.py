@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-from glsprites import values
-from glsprites.assets.face import Face
-from glsprites.assets.layout import Align, Placed, Typesetter
-from glsprites.assets.texture import Filter
+from glsprites.checks import values
+from glsprites.checks.values import Size, StrPath
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.truetype import TrueTypeFace
-from glsprites.values import Size, StrPath
+from glsprites.model.face import Face
+from glsprites.model.texture import Filter
+from glsprites.text.layout import Align, Placed, Typesetter
 
 
 class Font:

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, overload
 
 import numpy as np
 
-from glsprites import values
-from glsprites.assets.animation import Animation
-from glsprites.assets.frame import Anchor, Frame, composed
-from glsprites.assets.images import ImageSource
-from glsprites.assets.texture import Filter, Picture, as_picture
-from glsprites.formats.contents import SheetContents
+from glsprites.checks import values
+from glsprites.checks.values import Array, Numbers, StrPath
+from glsprites.files.images import ImageSource
 from glsprites.formats.sheets import PageImages, read_sheet
-from glsprites.formats.template_unpacked import is_unpacked, read_unpacked
-from glsprites.formats.template_writer import write_template
-from glsprites.values import Array, Numbers, StrPath
+from glsprites.formats.template.unpacked import is_unpacked, read_unpacked
+from glsprites.formats.template.writer import write_template
+from glsprites.model.animation import Animation
+from glsprites.model.frame import Anchor, Frame, composed
+from glsprites.model.sheet import SheetContents
+from glsprites.model.texture import Filter, Picture, as_picture
 
 
 class FrameTable(NamedTuple):

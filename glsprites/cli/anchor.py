@@ -12,11 +12,11 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from glsprites.assets.frame import composed
 from glsprites.assets.sheet import Sheet
 from glsprites.cli import options
-from glsprites.formats.template import open_template
-from glsprites.formats.template_writer import write_anchors
+from glsprites.formats.template.reader import open_template
+from glsprites.formats.template.writer import write_anchors
+from glsprites.model.frame import composed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

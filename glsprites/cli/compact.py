@@ -10,7 +10,7 @@ import argparse
 from pathlib import Path
 
 from glsprites.cli import options
-from glsprites.formats.template import open_template
+from glsprites.formats.template.reader import open_template
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,14 +12,14 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from glsprites import values
-from glsprites.assets.images import encoded_png
+from glsprites.checks import values
 from glsprites.cli import options
-from glsprites.cli.demo_scene import SIZE, DemoScene
+from glsprites.cli.village import SIZE, DemoScene
 from glsprites.device import Device
 from glsprites.errors import DeviceError
+from glsprites.files.images import encoded_png
 from glsprites.manager import SpriteManager
-from glsprites.window import Window
+from glsprites.window.window import Window
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

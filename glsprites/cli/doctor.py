@@ -13,13 +13,13 @@ from importlib import metadata
 
 import numpy as np
 
-from glsprites.assets.texture import Texture
 from glsprites.device import Device
 from glsprites.errors import DeviceError
-from glsprites.gl.context import is_software
-from glsprites.gl.headless import INSTALL_HINT, each_gpu
+from glsprites.gl.context.context import is_software
+from glsprites.gl.context.headless import INSTALL_HINT, each_gpu
 from glsprites.manager import SpriteManager
-from glsprites.window import Window
+from glsprites.model.texture import Texture
+from glsprites.window.window import Window
 
 _LIBRARIES = "moderngl", "glcontext", "glfw", "numpy", "Pillow"
 

@@ -11,11 +11,11 @@ examples:
 import argparse
 from pathlib import Path
 
-from glsprites.assets.face import Face
 from glsprites.cli import options
 from glsprites.cli.glyphs import font_sheet
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.truetype import TrueTypeFace
+from glsprites.model.face import Face
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,12 +10,12 @@ import warnings
 
 import numpy as np
 
-from glsprites.assets.face import BitmapFace, Face, Glyph
-from glsprites.assets.frame import Frame
 from glsprites.assets.sheet import Sheet
-from glsprites.assets.texture import Texture
-from glsprites.formats.contents import SheetContents
-from glsprites.formats.template_notes import FIRST_CHARACTER
+from glsprites.formats.template.notes import FIRST_CHARACTER
+from glsprites.model.face import BitmapFace, Face, Glyph
+from glsprites.model.frame import Frame
+from glsprites.model.sheet import SheetContents
+from glsprites.model.texture import Texture
 
 _ASCII = "".join(map(chr, range(FIRST_CHARACTER, 128)))
 

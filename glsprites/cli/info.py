@@ -15,14 +15,14 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from glsprites.assets.face import Face
 from glsprites.assets.sheet import Sheet
 from glsprites.cli import options
 from glsprites.cli.glyphs import usual_characters
-from glsprites.recording.maps.layer import MapLayer
-from glsprites.recording.maps.parts import ImageLayer
-from glsprites.recording.maps.tilemap import TileMap
-from glsprites.recording.maps.tiles import TileLayer
+from glsprites.drawables.tiles.layer import MapLayer
+from glsprites.drawables.tiles.parts import ImageLayer
+from glsprites.drawables.tiles.tile_layer import TileLayer
+from glsprites.drawables.tiles.tilemap import TileMap
+from glsprites.model.face import Face
 
 # A map's tables leave these values blank.
 _USUAL = {

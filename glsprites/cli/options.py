@@ -8,21 +8,22 @@ from pathlib import Path
 
 import numpy as np
 
-from glsprites import values
-from glsprites.assets.face import Face
-from glsprites.assets.frame import ANCHOR_WORDS, Anchor, texels
 from glsprites.assets.sheet import Sheet
-from glsprites.atomic import write_atomically
+from glsprites.checks import values
+from glsprites.checks.values import Point
 from glsprites.cli.glyphs import font_sheet
-from glsprites.formats.bmfont_records import is_bmfont
-from glsprites.formats.contents import SheetContents
+from glsprites.drawables.tiles.tilemap import TileMap
+from glsprites.files.atomic import write_atomically
+from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.files import read_bytes, read_json
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
-from glsprites.formats.template import Template
-from glsprites.formats.template_writer import write_template
+from glsprites.formats.template.reader import Template
+from glsprites.formats.template.writer import write_template
 from glsprites.formats.truetype import SIGNATURES
-from glsprites.recording.maps.tilemap import TileMap
-from glsprites.values import Point
+from glsprites.model.face import Face
+from glsprites.model.frame import ANCHOR_WORDS, Anchor
+from glsprites.model.sheet import SheetContents
+from glsprites.model.texture import texels
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
 _XML_MAP = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<map\b")

@@ -9,9 +9,9 @@ example:
 
 import argparse
 
-from glsprites.atomic import write_atomically
 from glsprites.cli import options
-from glsprites.formats.template_unpacked import unpacked_files
+from glsprites.files.atomic import write_atomically
+from glsprites.formats.template.unpacked import unpacked_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,20 +12,20 @@ import argparse
 import math
 import warnings
 
-from glsprites import values
-from glsprites.assets.images import encoded_png
+from glsprites.batch.camera import Camera
+from glsprites.checks import values
+from glsprites.checks.values import Pixels
 from glsprites.cli import options
-from glsprites.cli.view_map import MapBoard
-from glsprites.cli.view_paint import Board, Painter
-from glsprites.cli.view_screen import BAR_HEIGHT, Screen
-from glsprites.cli.view_sheet import SheetBoard, glyph_sheet
-from glsprites.cli.view_watch import Watched
+from glsprites.cli.viewer.map import MapBoard
+from glsprites.cli.viewer.paint import Board, Painter
+from glsprites.cli.viewer.screen import BAR_HEIGHT, Screen
+from glsprites.cli.viewer.sheet import SheetBoard, glyph_sheet
+from glsprites.cli.viewer.watch import Watched
 from glsprites.device import Device
 from glsprites.errors import DeviceError
+from glsprites.files.images import encoded_png
 from glsprites.manager import SpriteManager
-from glsprites.recording.camera import Camera
-from glsprites.values import Pixels
-from glsprites.window import Window
+from glsprites.window.window import Window
 
 SIZE = (1200, 760)
 ROOM = (SIZE[0], SIZE[1] - 2 * BAR_HEIGHT)

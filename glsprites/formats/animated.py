@@ -10,14 +10,14 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import Blend, Disposal
 
-from glsprites.assets.animation import Animation
-from glsprites.assets.frame import DEFAULT_DURATION, Frame
-from glsprites.assets.images import open_image, read_pixels, to_rgba
+from glsprites.checks.values import Pixels
+from glsprites.files.images import open_image, read_pixels, to_rgba
 from glsprites.formats.budget import Budget
-from glsprites.formats.contents import SheetContents
 from glsprites.formats.gather import gather
 from glsprites.formats.gif import gif_frames
-from glsprites.values import Pixels
+from glsprites.model.animation import Animation
+from glsprites.model.frame import DEFAULT_DURATION, Frame
+from glsprites.model.sheet import SheetContents
 
 _GIF_DISPOSALS = {2: Disposal.OP_BACKGROUND, 3: Disposal.OP_PREVIOUS}
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from glsprites.assets.images import MAX_PIXELS, open_image
 from glsprites.errors import AssetError
+from glsprites.files.images import MAX_PIXELS, open_image
 
 MAX_FRAMES = 65_536
 MAX_STEPS = 4 * MAX_FRAMES

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from glsprites.assets.frame import Frame, composed
-from glsprites.assets.images import read_pixels
 from glsprites.errors import AssetError
+from glsprites.files.images import read_pixels
 from glsprites.formats.budget import Budget
-from glsprites.formats.contents import SheetContents
 from glsprites.formats.gather import gather
 from glsprites.formats.locate import IMAGE_SUFFIXES
+from glsprites.model.frame import Frame, composed
+from glsprites.model.sheet import SheetContents
 
 
 def read_folder(path: Path) -> SheetContents:

@@ -3,15 +3,15 @@
 from itertools import count
 from pathlib import Path
 
-from glsprites.assets.face import BitmapFace, Face
-from glsprites.assets.texture import Filter
 from glsprites.errors import AssetError
 from glsprites.formats import truetype
-from glsprites.formats.bmfont import read_bmfont
-from glsprites.formats.bmfont_records import is_bmfont
+from glsprites.formats.bmfont.reader import read_bmfont
+from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.files import read_bytes
-from glsprites.formats.template import read_template
-from glsprites.formats.template_notes import FIRST_CHARACTER
+from glsprites.formats.template.notes import FIRST_CHARACTER
+from glsprites.formats.template.reader import read_template
+from glsprites.model.face import BitmapFace, Face
+from glsprites.model.texture import Filter
 
 DEFAULT_SIZE = 16
 

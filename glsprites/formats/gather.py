@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glsprites.assets.texture import PAGE_SIZE, Texture
-from glsprites.values import Pixels, Rect, Size
+from glsprites.checks.values import Pixels, Rect, Size
+from glsprites.model.texture import PAGE_SIZE, Texture
 
 
 def gather(images: list[Pixels]) -> list[tuple[Texture, Rect]]:

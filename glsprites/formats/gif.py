@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from glsprites.checks.values import Rect
 from glsprites.errors import AssetError
 from glsprites.formats.files import MAX_PARTS, read_bytes
-from glsprites.values import Rect
 
 _BLOCK = re.compile(rb"[!,;]")  # An extension, an image, the end. Viewers skip anything else.
 _CONTROL = b"!\xf9\x04"

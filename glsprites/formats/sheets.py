@@ -3,23 +3,23 @@
 import re
 from pathlib import Path
 
-from glsprites import values
+from glsprites.checks import values
 from glsprites.errors import AssetError
 from glsprites.formats import truetype
 from glsprites.formats.animated import is_animated, read_animated
-from glsprites.formats.aseprite import is_aseprite, read_aseprite
-from glsprites.formats.atlas import PageImages
-from glsprites.formats.bmfont_records import is_bmfont
-from glsprites.formats.contents import SheetContents
+from glsprites.formats.atlas.aseprite import is_aseprite, read_aseprite
+from glsprites.formats.atlas.libgdx import read_libgdx
+from glsprites.formats.atlas.regions import PageImages
+from glsprites.formats.atlas.starling import read_starling
+from glsprites.formats.atlas.texturepacker import read_texturepacker
+from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.entry import Entry
 from glsprites.formats.files import read_json
 from glsprites.formats.folder import read_folder
-from glsprites.formats.libgdx import read_libgdx
 from glsprites.formats.locate import IMAGE_SUFFIXES
-from glsprites.formats.starling import read_starling
-from glsprites.formats.template import read_template
-from glsprites.formats.texturepacker import read_texturepacker
-from glsprites.formats.tiled_documents import refuse_as_sheet
+from glsprites.formats.template.reader import read_template
+from glsprites.formats.tiled.documents import refuse_as_sheet
+from glsprites.model.sheet import SheetContents
 
 __all__ = ["FORMATS", "PageImages", "read_sheet"]
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from glsprites import values
-from glsprites.assets.face import Glyph
-from glsprites.assets.frame import Frame
-from glsprites.assets.texture import Filter, Texture
+from glsprites.checks import values
+from glsprites.checks.values import Pixels
 from glsprites.errors import AssetError
-from glsprites.values import Pixels
+from glsprites.model.face import Glyph
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Filter, Texture
 
 SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 

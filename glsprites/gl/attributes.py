@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from glsprites.gl import api
-from glsprites.gl.api import GL
+from glsprites.gl.context import api
+from glsprites.gl.context.api import GL
 from glsprites.gl.storage import VertexBuffer
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from glsprites.gl import api
+from glsprites.batch.quads import turn
+from glsprites.checks.values import Array
+from glsprites.drawables.layer import SpriteLayer
 from glsprites.gl.attributes import Attribute, VertexArray
-from glsprites.gl.context import Context
+from glsprites.gl.context import api
+from glsprites.gl.context.context import Context
 from glsprites.gl.storage import Table, VertexBuffer
-from glsprites.recording.layer import SpriteLayer
-from glsprites.recording.quads import turn
-from glsprites.values import Array
 
 # The inputs of layer.vert: components, their kind, and bytes for each sprite.
 _COLUMNS = {

@@ -4,7 +4,7 @@ import bisect
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from glsprites.values import Size
+from glsprites.checks.values import Size
 
 
 class Line:

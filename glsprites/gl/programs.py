@@ -3,16 +3,18 @@
 import re
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import moderngl
 import numpy as np
 
+from glsprites.batch.effect import UniformValues
+from glsprites.batch.quads import Features
 from glsprites.errors import DeviceError
-from glsprites.gl.context import Context
-from glsprites.gl.guard import PAGES_UNIT, TABLE_UNIT
-from glsprites.recording.effect import UniformValues
-from glsprites.recording.quads import Features
+from glsprites.gl.context.context import Context
+from glsprites.gl.context.guard import PAGES_UNIT, TABLE_UNIT
 
 Source: TypeAlias = Literal["stream", "layer"]
 
@@ -126,7 +128,9 @@ def _completed(features: Features) -> Features:
 
 @cache
 def _read(*names: str) -> str:
-    folder = files("glsprites.shaders")
+    # Python that is started in a clone imports the clone, where `shaders/` is beside the package.
+    in_clone = Path(__file__).parents[2] / "shaders"
+    folder = files("glsprites.shaders") if find_spec("glsprites.shaders") else in_clone
     return "".join(folder.joinpath(name).read_text("utf-8") for name in names)
 
 

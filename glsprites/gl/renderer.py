@@ -6,24 +6,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glsprites.assets.texture import Picture, Texture
-from glsprites.gl import api
+from glsprites.batch.camera import View
+from glsprites.batch.drawlist import Item
+from glsprites.batch.quads import Features, Templates, features
+from glsprites.batch.runs import Run
+from glsprites.batch.state import BLENDS, State
+from glsprites.checks.values import RGBA, Array
+from glsprites.drawables.layer import SpriteLayer
 from glsprites.gl.cache import Cache
-from glsprites.gl.context import Context
-from glsprites.gl.guard import PAGES_UNIT
+from glsprites.gl.context import api
+from glsprites.gl.context.context import Context
+from glsprites.gl.context.guard import PAGES_UNIT
 from glsprites.gl.layers import LayerCopy
 from glsprites.gl.programs import Program, Programs
 from glsprites.gl.storage import Table
 from glsprites.gl.stream import Stream
 from glsprites.gl.surface import Surface, Viewport
 from glsprites.gl.textures import Store, Textures
-from glsprites.recording.camera import View
-from glsprites.recording.drawlist import Item
-from glsprites.recording.layer import SpriteLayer
-from glsprites.recording.quads import Features, Templates, features
-from glsprites.recording.runs import Run
-from glsprites.recording.state import BLENDS, State
-from glsprites.values import RGBA, Array
+from glsprites.model.texture import Picture, Texture
 
 # The first vertex and the count, in the strip that quad.glsl describes.
 _SHADOW, _SPRITE, _BOTH = (0, 4), (6, 4), (0, 10)

@@ -3,11 +3,11 @@
 import moderngl
 import numpy as np
 
+from glsprites.checks.values import Array, Size
 from glsprites.errors import DeviceError
-from glsprites.gl import api
-from glsprites.gl.context import Context
-from glsprites.gl.guard import TABLE_UNIT
-from glsprites.values import Array, Size
+from glsprites.gl.context import api
+from glsprites.gl.context.context import Context
+from glsprites.gl.context.guard import TABLE_UNIT
 
 _TABLE_WIDTH = 1024  # As `table_row` in quad.glsl has it.
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from glsprites.gl import api
+from glsprites.batch.quads import PLACE, QUAD
+from glsprites.batch.runs import Run
+from glsprites.checks.values import Array
 from glsprites.gl.attributes import Attribute, VertexArray
-from glsprites.gl.context import Context
+from glsprites.gl.context import api
+from glsprites.gl.context.context import Context
 from glsprites.gl.storage import VertexBuffer
-from glsprites.recording.quads import PLACE, QUAD
-from glsprites.recording.runs import Run
-from glsprites.values import Array
 
 _CHUNK = 4096
 """Quads are filled and uploaded this many at a time, so that they never leave the CPU's cache."""

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glsprites.batch.state import Edges, intersection
+from glsprites.checks.values import RGBA, Pixels, Rect, Size
 from glsprites.errors import DeviceError
-from glsprites.gl import api
-from glsprites.gl.api import GL
-from glsprites.gl.context import Context
+from glsprites.gl.context import api
+from glsprites.gl.context.api import GL
+from glsprites.gl.context.context import Context
 from glsprites.gl.storage import allocate_pages
-from glsprites.recording.state import Edges, intersection
-from glsprites.values import RGBA, Pixels, Rect, Size
 
 
 class Viewport(NamedTuple):

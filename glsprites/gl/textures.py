@@ -8,17 +8,17 @@ from typing import TypeAlias
 import moderngl
 import numpy as np
 
-from glsprites.assets.texture import PAGE_SIZE, Picture, RenderTarget, Texture
+from glsprites.batch.quads import PLACE
+from glsprites.checks.values import Array
 from glsprites.errors import DeviceError
-from glsprites.gl import api
 from glsprites.gl.cache import Cache
-from glsprites.gl.context import Context
-from glsprites.gl.guard import PAGES_UNIT
+from glsprites.gl.context import api
+from glsprites.gl.context.context import Context
+from glsprites.gl.context.guard import PAGES_UNIT
 from glsprites.gl.packing import Packer, Spot
 from glsprites.gl.storage import allocate_pages
 from glsprites.gl.surface import Surface
-from glsprites.recording.quads import PLACE
-from glsprites.values import Array
+from glsprites.model.texture import PAGE_SIZE, Picture, RenderTarget, Texture
 
 _pack_place = struct.Struct("<6H").pack
 

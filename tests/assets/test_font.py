@@ -8,8 +8,8 @@ from PIL import Image
 
 from glsprites import AssetError, Frame, Texture
 from glsprites.assets.font import Font
-from glsprites.formats.contents import SheetContents
-from glsprites.formats.template_writer import write_template
+from glsprites.formats.template.writer import write_template
+from glsprites.model.sheet import SheetContents
 
 KINDS = ("default", "truetype", "bmfont", "template")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from model import noise, solid
+from painter import noise, solid
 
 import glsprites as gs
 

@@ -14,10 +14,10 @@ from x11 import screenshot, until, xdotool
 
 import glsprites as gs
 from glsprites.cli import main, view
-from glsprites.cli import view_paint as paint
-from glsprites.cli.view_screen import BAR_HEIGHT, Screen
-from glsprites.cli.view_sheet import SheetBoard
-from glsprites.cli.view_watch import Watched
+from glsprites.cli.viewer import paint
+from glsprites.cli.viewer.screen import BAR_HEIGHT, Screen
+from glsprites.cli.viewer.sheet import SheetBoard
+from glsprites.cli.viewer.watch import Watched
 
 RED, GREEN, BLUE = "#ff0000", "#00ff00", "#0000ff"
 TMX = """<?xml version="1.0"?>

@@ -1,0 +1,125 @@
+"""The mapping from world to screen: `Camera` for users, and `View` for one frame's drawing."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from glsprites.batch import columns
+from glsprites.batch.columns import Positions
+from glsprites.batch.quads import HALF_PIXEL, as_pairs
+from glsprites.checks import values
+from glsprites.checks.values import Array, Numbers, Point, Size
+
+
+class Camera:
+    """Shows the world point `position` at `view_size // 2`, magnified by `zoom`.
+
+    `rotation` turns the picture clockwise about that point, in degrees. All three may be set.
+    """
+
+    def __init__(self, position: Numbers, *, zoom: float = 1, rotation: float = 0) -> None:
+        self.position = position
+        self.zoom = zoom
+        self.rotation = rotation
+
+    @property
+    def position(self) -> Point:
+        """The world point at the middle of the view."""
+        return self._position
+
+    @position.setter
+    def position(self, position: Numbers) -> None:
+        self._position = values.point("position", position)
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels for each world pixel; above zero."""
+        return self._zoom
+
+    @zoom.setter
+    def zoom(self, zoom: float) -> None:
+        if values.number("zoom", zoom) <= 0:
+            raise ValueError(f"zoom must be above zero, not {zoom}")
+        self._zoom = float(zoom)
+
+    @property
+    def rotation(self) -> float:
+        """Degrees by which the picture turns clockwise."""
+        return self._rotation
+
+    @rotation.setter
+    def rotation(self, rotation: float) -> None:
+        self._rotation = values.number("rotation", rotation)
+
+    def to_screen(self, points: Positions, view_size: Numbers) -> Array:
+        """Return where one world point, or an array of them, lands in a view of that size."""
+        view = View.of(self, values.size("view_size", view_size))
+        return as_pairs((columns.points(points) - view.positions[0]) * view.lens + view.middle)
+
+    def to_world(self, points: Positions, view_size: Numbers) -> Array:
+        """Return the world points that one screen point, or an array of them, shows."""
+        view = View.of(self, values.size("view_size", view_size))
+        return as_pairs((columns.points(points) - view.middle) / view.lens + view.positions[0])
+
+    def __repr__(self) -> str:
+        return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation})"
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What one `finish_draw` looks at. Points are complex, and there is a position a scene."""
+
+    size: Size
+    positions: Array
+    lens: complex = 1
+    in_scenes: bool = False
+
+    @classmethod
+    def of(cls, camera: Camera | None, size: Size) -> "View":
+        """Return the view through a camera. Without one, world and screen are the same."""
+        if camera is None:
+            return _plain_view(size)
+        return cls(size, np.array([complex(*camera.position)]), camera.zoom * unit(camera.rotation))
+
+    @property
+    def middle(self) -> complex:
+        """The screen point that shows a position."""
+        return complex(self.size[0] // 2, self.size[1] // 2)
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        """The least and the greatest visible world `(x, y)`, each `(scenes, 2)` and shared."""
+        width, height = self.size
+        corners = (np.array([0, width, height * 1j, width + height * 1j]) - self.middle) / self.lens
+        reach, positions = as_pairs(corners), as_pairs(self.positions)
+        return positions + reach.min(axis=0), positions + reach.max(axis=0)
+
+    @cached_property
+    def for_shader(self) -> Array:
+        """`(scenes, 4)`: a pre-transformed world point, and where it lands in the view.
+
+        The point is on the pixel grid near the view's corner, so float32 subtracts it exactly
+        however far the camera goes. With no camera, all four numbers are zero.
+        """
+        corners = self.positions - self.middle / self.lens
+        eyes = corners.round()
+        half = complex(HALF_PIXEL, HALF_PIXEL)
+        rows = np.empty((len(eyes), 2), np.complex128)
+        rows[:, 0], rows[:, 1] = eyes, (eyes + half - corners) * self.lens - half
+        numbers = rows.view(np.float64)
+        if self.lens == 1:  # On this grid sums are exact, so all tiles round the same way.
+            numbers = np.ceil(numbers * 1024 - 1e-3) / 1024
+        return numbers.astype(np.float32)
+
+
+@lru_cache(maxsize=16)
+def _plain_view(size: Size) -> View:
+    return View(size, np.array([complex(size[0] // 2, size[1] // 2)]))
+
+
+def unit(degrees: float) -> complex:
+    """Return the complex factor that turns points clockwise, exactly for quarter turns."""
+    radians = math.radians(degrees % 360)
+    return complex(round(math.cos(radians), 15), round(math.sin(radians), 15))

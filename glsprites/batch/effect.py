@@ -1,0 +1,80 @@
+"""A user's fragment function and its uniforms. Devices compile it; this module does not."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from typing import Any, TypeAlias
+
+from glsprites.batch import columns
+
+UniformValues: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
+
+
+class Effect:
+    """GLSL that recolours sprites, used through `manager.state(effect=...)`.
+
+    `glsl` defines `vec4 effect(vec4 color, vec2 uv)`. It gets the tinted texel as straight
+    colour and a position from 0 to 1 across the sprite, and returns straight colour. It may
+    declare uniforms and helpers under any names. A mistake in it is a `DeviceError` from
+    `finish_draw` that quotes the line.
+    """
+
+    def __init__(self, glsl: str, *, uniforms: Mapping[str, Any] | None = None) -> None:
+        if not isinstance(glsl, str):
+            raise TypeError(f"glsl must be a string, not {glsl!r}")
+        if not re.search(r"\bvec4\s+effect\s*\(", glsl):
+            raise ValueError("the GLSL must define `vec4 effect(vec4 color, vec2 uv)`")
+        self._glsl = glsl
+        self._uniforms = _Uniforms(glsl)
+        self._uniforms.update(uniforms or {})
+
+    @property
+    def glsl(self) -> str:
+        """The source text."""
+        return self._glsl
+
+    @property
+    def uniforms(self) -> MutableMapping[str, Any]:
+        """Numbers or sequences of numbers by name. Each draw call takes the values of its time."""
+        return self._uniforms
+
+
+class _Uniforms(MutableMapping[str, Any]):
+    """Checks and copies values, and tells the draw lists that are using them of each change."""
+
+    def __init__(self, glsl: str) -> None:
+        self._code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", glsl, flags=re.DOTALL)
+        self._watchers: list[Callable[[], None]] = []
+        self._values: dict[str, tuple[float, ...]] = {}
+
+    def _snapshot(self) -> UniformValues:
+        return tuple(self._values.items())
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        root = re.split(r"\W", name)[0]  # Of a struct's member.
+        if not root or not re.search(rf"\buniform\b[^;]*\b{root}\b", self._code):
+            raise KeyError(f"the effect declares no uniform named {name!r}")
+        array = columns.array_of(f"uniform {name}", value, "biuf", "numbers")
+        numbers = columns.finite(f"uniform {name}", array * 1)  # Booleans become integers.
+        self._values[name] = tuple(numbers.ravel().tolist())
+        self._changed()
+
+    def __delitem__(self, name: str) -> None:
+        del self._values[name]
+        self._changed()
+
+    def __getitem__(self, name: str) -> Any:
+        numbers = self._values[name]
+        return numbers[0] if len(numbers) == 1 else numbers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def _changed(self) -> None:
+        for watcher in self._watchers:
+            watcher()

@@ -1,0 +1,88 @@
+"""Says what is under a point, from the same quads that are drawn and the CPU's own pixels."""
+
+import numpy as np
+
+from glsprites.assets.sheet import Sheet
+from glsprites.batch import columns
+from glsprites.batch.columns import Frames, Mask, PerSprite, Positions, Scales
+from glsprites.batch.quads import HALF_PIXEL, QUAD
+from glsprites.batch.runs import Run, bulk_run
+from glsprites.batch.stamps import as_frame
+from glsprites.checks import values
+from glsprites.checks.values import Numbers
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Picture, Texture
+
+
+def hit(
+    point: Numbers,
+    frame: Frame | Picture,
+    position: Numbers,
+    *,
+    scale: float | Numbers = 1,
+    rotation: float = 0,
+    min_alpha: int = 1,
+) -> bool:
+    """Say whether a point is on a frame or texture as `blit` would draw it; see `pick`."""
+    sheet = Sheet([as_frame(frame)])
+    positions = np.array([values.point("position", position)])
+    run = bulk_run(sheet, positions, scale=columns.scale(scale), rotation=rotation)
+    return topmost(point, run, min_alpha) is not None
+
+
+def pick(
+    point: Numbers,
+    sheet: Sheet,
+    positions: Positions,
+    frames: Frames = 0,
+    *,
+    scale: Scales = 1,
+    rotation: PerSprite = 0,
+    order: PerSprite = 0,
+    visible: Mask = True,
+    min_alpha: int = 1,
+) -> int | None:
+    """Return the index of the topmost sprite at a point as `draw_many` would draw them, or None.
+
+    A sprite counts where its texel's alpha is at least `min_alpha`, so 0 accepts its whole
+    rectangle. Shadows and tints do not count, and a render target counts as opaque. `order`
+    is that of a sorted frame. The point is in the same space as the positions.
+    """
+    pairs = columns.pairs("positions", positions)
+    shown = np.flatnonzero(columns.mask("visible", visible, pairs.shape[:1]))
+    run = bulk_run(sheet, pairs, frames, scale=scale, rotation=rotation, order=order)
+    found = topmost(point, run if len(shown) == len(run) else run[shown], min_alpha)
+    return None if found is None else int(shown[found])
+
+
+def topmost(point: Numbers, run: Run, min_alpha: int) -> int | None:
+    """Return the row of the last-painted quad that shows at least `min_alpha` at a point."""
+    min_alpha = values.integer("min_alpha", min_alpha, 0)
+    # A whole coordinate names the pixel that starts there, so it must not fall on an edge.
+    x, y = (axis + 1e-6 * axis.is_integer() - HALF_PIXEL for axis in values.point("point", point))
+    quads = np.empty(len(run), QUAD)
+    run.fill(quads, run.templates.quads)
+    offsets = complex(x, y) - quads["corner"].astype(np.complex128)
+    with np.errstate(all="ignore"):  # An empty quad gives NaN, which is never inside.
+        u, v = (offsets / quads["across"]).real, (offsets / quads["down"]).real
+    inside = np.ones(len(run), np.bool_)
+    for along, edge in ((u, quads["across"]), (v, quads["down"])):
+        is_reversed = edge.real + edge.imag < 0  # Left and top edges are in, however it faces.
+        inside &= np.where(is_reversed, (along > 0) & (along <= 1), (along >= 0) & (along < 1))
+    rows = np.flatnonzero(inside)
+
+    source = quads["source"][rows].astype(np.float64)
+    start, size = source[:, :2], source[:, 2:]
+    texels = np.floor(start + np.stack([u[rows], v[rows]], axis=1) * size + 1e-9)
+    texels = np.maximum(np.minimum(texels, np.ceil(start + size) - 1), start // 1).astype(np.intp)
+    slots = run.templates.picture_indexes[run.indexes[rows]]
+    alphas = np.full(len(rows), 255)
+    for slot in np.unique(slots):
+        picture, these = run.templates.pictures[slot], slots == slot
+        if isinstance(picture, Texture):
+            across, down = (texels[these] % picture.size).T
+            alphas[these] = picture._pixels[down, across, 3]
+    rows = rows[alphas >= min_alpha]
+    if run.order is not None:
+        rows = rows[np.argsort(run.order[rows], kind="stable")]
+    return int(rows[-1]) if len(rows) else None

@@ -1,0 +1,1 @@
+"""Tile layers and Tiled's maps, which give only the quads that a view can see."""

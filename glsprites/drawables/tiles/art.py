@@ -1,0 +1,171 @@
+"""Turns the tiles of a Tiled map into quads, as Tiled places, flips and animates them."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from glsprites.assets.sheet import Sheet
+from glsprites.batch.camera import unit
+from glsprites.batch.quads import Templates, sheet_templates
+from glsprites.checks.values import Array, Size
+from glsprites.drawables.tiles.palette import Palette
+from glsprites.model.animation import Animation
+from glsprites.model.figures import PLACES, Pose
+from glsprites.model.frame import ANCHOR_WORDS
+from glsprites.model.map import (
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    TURN_120,
+    MapContents,
+    MapObject,
+)
+from glsprites.model.texture import Picture, Texture, texels
+
+_SIXTHS = np.array([unit(60 * sixths) for sixths in range(4)])
+
+
+class PlacedObjects(NamedTuple):
+    """Tile objects with their poses in the world, and their quads and lowest y in their layer."""
+
+    objects: list[MapObject]
+    palette: Palette
+    feet: Array  # A quad's float32 is too coarse to tie with a sprite's `order`.
+
+
+class TileArt:
+    """A map's sheet, and the palettes that draw its tiles in cells and as objects."""
+
+    def __init__(self, contents: MapContents, cell_size: Size) -> None:
+        self._contents = contents
+        self._sizes = np.array([complex(*frame.rect[2:]) for frame in contents.frames], complex)
+        self._offsets = np.array([complex(*each.offset) for each in contents.placements], complex)
+        self._keeps_aspect = np.array([each.keeps_aspect for each in contents.placements], bool)
+        corners = self._offsets + (cell_size[1] - self._sizes.imag) * 1j
+        self.sheet = Sheet(
+            replace(frame, anchor=(-corner.real, -corner.imag))
+            for frame, corner in zip(contents.frames, corners.tolist(), strict=True)
+        )
+        self._shown = np.arange(len(self.sheet))
+        self._palettes: list[tuple[Palette, Array]] = []
+        self._lightened: dict[Picture, Picture] = {}
+        self._clocks = _clocks([tile.animation for tile in contents.tiles])
+        self.cells = self._cell_palette(cell_size)
+
+    def renumber(self, cells: Array) -> None:
+        """Make the reader's cells index `self.cells`, in place."""
+        np.subtract(len(self.sheet) - 2, cells, out=cells, where=cells < -1)
+
+    def objects(self, objects: list[MapObject], origin: complex) -> PlacedObjects:
+        """Place the tile objects of a layer whose whole offset is `origin`."""
+        is_isometric = self._contents.geometry.layout == "isometric"
+        usual = "bottom" if is_isometric else "bottomleft"
+        tiles = np.array([each.tile for each in objects], np.intp)
+        words = (self._contents.placements[tile].alignment or usual for tile in tiles)
+        anchors = np.array([complex(*ANCHOR_WORDS[word]) for word in words], complex)
+        sizes = np.array([complex(each.width, each.height) for each in objects], complex)
+        flips = np.array([each._flips for each in objects], int)
+        middles, across, down = self._posed(tiles, flips, sizes)
+        turns = np.array([unit(each.rotation) for each in objects], complex)
+        positions = np.array([complex(*each.position) for each in objects], complex)
+        middles = positions + (middles - _scaled(sizes, anchors)) * turns
+        across, down, natural = across * turns, down * turns, self._sizes[tiles]
+        corners = middles - (across + down) / 2
+        poses = np.array([corners, across / natural.real.clip(1), down / natural.imag.clip(1)])
+        posed = [
+            replace(each, _pose=Pose(*pose))
+            for each, pose in zip(objects, poses.T.tolist(), strict=True)
+        ]
+        feet = (middles.imag + (abs(across.imag) + abs(down.imag)) / 2).round(PLACES) - origin.imag
+        return PlacedObjects(posed, self._palette(tiles, middles - origin, across, down), feet)
+
+    def lightened(self, templates: Templates) -> Templates:
+        """Return quads for a tinted layer. Tiled lays each texel on white before it tints it."""
+        for picture in templates.pictures:
+            if picture not in self._lightened:
+                self._lightened[picture] = _on_white(picture)
+        return replace(
+            templates, pictures=tuple(map(self._lightened.__getitem__, templates.pictures))
+        )
+
+    def set_time(self, time: float) -> None:
+        """Show in every palette the frames that the animations have reached."""
+        shown = self._shown.copy()
+        for clock, tiles, frames in self._clocks:
+            shown[tiles] = frames[:, clock.index_at(time)]
+        if not np.array_equal(shown, self._shown):
+            self._shown = shown
+            for palette, tiles in self._palettes:
+                palette.show(self._showing(palette.templates.quads, tiles))
+
+    def _cell_palette(self, cell_size: Size) -> Palette:
+        """Return a quad for each tile, and then one for each of the flipped tiles."""
+        contents = self._contents
+        plain = [(index, 0) for index in range(len(self.sheet))]
+        tiles, flips = np.array(plain + contents.flipped, np.intp).reshape(-1, 2).T
+        fills_cell = np.array([each.fills_cell for each in contents.placements], bool)
+        sizes = np.where(fills_cell, complex(*contents.geometry.tile_size), self._sizes)[tiles]
+        middles, across, down = self._posed(tiles, flips, sizes)
+        return self._palette(tiles, middles + (cell_size[1] - sizes.imag) * 1j, across, down)
+
+    def _posed(self, tiles: Array, flips: Array, sizes: Array) -> tuple[Array, Array, Array]:
+        """Return the middle and the two edges of tiles that fill boxes of `sizes` at the origin."""
+        natural = self._sizes[tiles]
+        x, y = sizes.real / natural.real.clip(1), sizes.imag / natural.imag.clip(1)
+        scales = np.where(self._keeps_aspect[tiles], np.minimum(x, y) * (1 + 1j), x + y * 1j)
+        middles = sizes / 2 + _scaled(self._offsets[tiles], scales)
+        drawn = np.where(self._keeps_aspect[tiles], _scaled(natural, scales), sizes)
+        across, down = drawn.real + 0j, drawn.imag * 1j
+        mirrors = np.where(flips & FLIP_X, -1, 1) + np.where(flips & FLIP_Y, -1j, 1j)
+        is_diagonal = flips & FLIP_DIAGONAL != 0
+        if self._contents.geometry.layout == "hexagonal":
+            turns = _SIXTHS[is_diagonal + 2 * (flips & TURN_120)]
+            return middles, _scaled(across, mirrors) * turns, _scaled(down, mirrors) * turns
+        middles += is_diagonal * (sizes.imag - sizes.real) * (0.5 + 0.5j)  # Keeps the bottom left.
+        across, down = np.where(is_diagonal, [across * 1j, down * -1j], [across, down])
+        return middles, _scaled(across, mirrors), _scaled(down, mirrors)
+
+    def _palette(self, tiles: Array, middles: Array, across: Array, down: Array) -> Palette:
+        quads = sheet_templates(self.sheet).quads[tiles]
+        quads["corner"] = middles - (across + down) / 2
+        quads["across"], quads["down"] = across, down
+        palette = Palette(self.sheet, self._showing(quads, tiles), tiles)
+        self._palettes.append((palette, tiles))
+        return palette
+
+    def _showing(self, quads: Array, tiles: Array) -> Templates:
+        """Return quads with their tiles' present frames, stretched to fit as they are in Tiled."""
+        table, frames = self.sheet._table, self._shown[tiles]
+        quads = quads.copy()
+        quads["source"] = table.rects[frames]
+        return Templates(quads, table.picture_indexes[frames], table.pictures)
+
+
+def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, Array]]:
+    """Group animated tiles by their timing, as a clock, the tiles, and a row of frames for each."""
+    groups: dict[tuple[float, ...], dict[int, tuple[int, ...]]] = defaultdict(dict)
+    for tile, animation in enumerate(animations):
+        if animation is not None:
+            groups[animation.durations][tile] = animation.indexes
+    return [
+        (Animation(range(len(times)), times), np.array([*frames]), np.array([*frames.values()]))
+        for times, frames in groups.items()
+    ]
+
+
+def _on_white(picture: Picture) -> Picture:
+    """Return a picture with the colours that it has on white, and its own alpha."""
+    pixels = texels(picture)
+    is_soft = pixels[..., 3] % 255 > 0
+    if not is_soft.any():
+        return picture
+    pixels, soft = pixels.copy(), pixels[is_soft]
+    pixels[is_soft, :3] = np.rint(255 - (255 - soft[:, :3]) * (soft[:, 3:] / 255))
+    return Texture(pixels, filter=picture.filter)
+
+
+def _scaled(points: Array, factors: Array) -> Array:
+    """Multiply x by x and y by y."""
+    return np.asarray(points.real * factors.real + points.imag * factors.imag * 1j)

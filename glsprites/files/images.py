@@ -1,0 +1,149 @@
+"""Turns image files, Pillow images and arrays into straight RGBA pixels."""
+
+import io
+import os
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias
+
+import numpy as np
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
+
+from glsprites.checks.values import Array, Pixels, StrPath
+from glsprites.errors import AssetError
+
+ImageSource: TypeAlias = StrPath | IO[bytes] | Image.Image | Array
+
+MAX_PIXELS = 8192 * 8192
+"""The most pixels that are decoded from one file."""
+
+# Pillow widens these PNG samples to 8 bits, but leaves their transparent value as stored.
+_KEY_SCALES = {"L;2": 85, "L;4": 17}
+_DECODING_ERRORS = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    IndexError,
+    struct.error,
+    Image.DecompressionBombError,
+)
+
+
+def read_pixels(source: ImageSource) -> Pixels:
+    """Return a fresh, writable `(height, width, 4)` array for any kind of image source."""
+    if isinstance(source, np.ndarray):
+        return _from_array(source)
+    if isinstance(source, Image.Image):
+        with _decoding(getattr(source, "filename", "") or "the image"):
+            return to_rgba(source)
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise TypeError(
+            "an image must be a path, a binary file, a Pillow image or a numpy array, "
+            f"not {type(source).__name__}"
+        )
+    with open_image(source) as image:
+        return to_rgba(image)
+
+
+@contextmanager
+def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
+    """Open an image file. A decoding failure inside the block becomes an `AssetError`."""
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file, open_image(file) as image:
+            yield image
+        return
+    if isinstance(source, io.TextIOBase):
+        raise TypeError("an image file must be opened in binary mode ('rb')")
+    name = getattr(source, "name", "the image")
+    with _decoding(name):
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(source)
+        image.filename = str(name)  # Pillow keeps none for a file object, and errors quote it.
+        if image.width * image.height > MAX_PIXELS:
+            raise AssetError(
+                f"{name}: {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} pixels"
+            )
+        yield image
+
+
+def to_rgba(image: Image.Image) -> Pixels:
+    """Return the pixels of `image`, including those that `convert("RGBA")` gets wrong."""
+    stored = image.tile[0].args if isinstance(image, ImageFile.ImageFile) and image.tile else None
+    if image.format == "BMP" and isinstance(stored, tuple) and stored[0] == "BGRX":
+        image = _bmp_with_alpha(image)
+    key = image.info.get("transparency")
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.mode == "F" or image.mode.startswith("I"):
+        return _from_deep_grey(np.asarray(image), 1 if image.mode == "F" else 65535, key)
+    if key is not None and (stored in _KEY_SCALES or stored == "RGB;16B"):
+        image = image.copy()
+        image.info["transparency"] = (
+            tuple(sample >> 8 for sample in key)
+            if stored == "RGB;16B"
+            else key * _KEY_SCALES[str(stored)]
+        )
+    return _converted(image)
+
+
+def encoded_png(pixels: Pixels) -> bytes:
+    """Return pixels as a PNG file's bytes."""
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return file.getvalue()
+
+
+def _converted(image: Image.Image) -> Pixels:
+    """Convert in strips, which stay in the CPU's cache and need no second whole image."""
+    pixels = np.empty((image.height, image.width, 4), np.uint8)
+    rows = (1 << 16) // max(image.width, 1) + 1
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        pixels[top : top + rows] = np.asarray(strip.convert("RGBA"))
+    return pixels
+
+
+@contextmanager
+def _decoding(name: object) -> Iterator[None]:
+    try:
+        yield
+    except AssetError:
+        raise
+    except UnidentifiedImageError:
+        raise AssetError(f"{name}: not an image in a format that Pillow reads") from None
+    except _DECODING_ERRORS as error:
+        raise AssetError(f"{name}: cannot decode the image ({error})") from error
+
+
+def _bmp_with_alpha(image: Image.Image) -> Image.Image:
+    """Read a 32-bit BMP's spare byte as alpha, unless it is zero throughout."""
+    if not isinstance(image, ImageFile.ImageFile) or image.fp is None:
+        return image
+    _, _, offset, layout = image.tile[0]
+    image.fp.seek(offset)
+    data = image.fp.read(image.width * image.height * 4)
+    rgba = Image.frombytes("RGBA", image.size, data, "raw", "BGRA", *tuple(layout or ())[1:])
+    return rgba if rgba.getbbox(alpha_only=True) else image
+
+
+def _from_deep_grey(samples: Array, white: int, key: object) -> Pixels:
+    pixels = np.full((*samples.shape, 4), 255, np.uint8)
+    levels = np.nan_to_num(samples.astype(np.float32)) * (255 / white)
+    pixels[..., :3] = np.rint(levels.clip(0, 255))[..., None]
+    if key is not None:
+        pixels[samples == key, 3] = 0
+    return pixels
+
+
+def _from_array(array: Array) -> Pixels:
+    if array.ndim != 3 or array.shape[2] not in (3, 4):
+        raise ValueError(f"pixels must have the shape (height, width, 3 or 4), not {array.shape}")
+    if array.dtype != np.uint8:
+        raise TypeError(f"pixels must be uint8 (0-255), not {array.dtype}")
+    pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
+    pixels[..., : array.shape[2]] = array
+    return pixels

@@ -1,0 +1,1 @@
+"""AngelCode's BMFont, in its text, XML and binary spellings."""

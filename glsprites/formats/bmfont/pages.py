@@ -1,0 +1,80 @@
+"""Turns a BMFont page into textures on which glyphs without colours of their own are white."""
+
+from pathlib import Path
+
+import numpy as np
+
+from glsprites.checks.values import Pixels
+from glsprites.formats.budget import Budget
+from glsprites.formats.entry import Entry
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Filter, Texture, texels
+
+_ALPHA = 3
+_CHANNEL_KEYS = ("redChnl", "greenChnl", "blueChnl", "alphaChnl")
+_PACKED_CHANNELS = {4: 0, 2: 1, 1: 2, 8: _ALPHA}  # By a glyph's `chnl`.
+
+# What the file says that a channel holds. 0 is the glyph and 1 its outline.
+_GLYPH_AND_OUTLINE = 2
+_CONSTANT = (3, 4)
+
+
+class Page:
+    """One page image. Many writers give wrong channel flags, so the pixels have a say too."""
+
+    def __init__(self, path: Path, common: Entry, filter: Filter, budget: Budget) -> None:
+        self.image = Texture(path, filter=filter)
+        self._budget = budget
+        self._packed = common.flag("packed")
+        self._holds = [common.integer(key, 0) for key in _CHANNEL_KEYS]
+        self._colours = [index for index in range(3) if self._holds[index] not in _CONSTANT]
+        self._whitened: dict[int, Texture] = {}
+        self._channel = None if self._packed else self._only_channel()
+
+    def texture_for(self, glyph: Frame, chnl: int) -> Texture:
+        """Return the texture to draw a glyph from, given its frame on `image`."""
+        channel = _PACKED_CHANNELS.get(chnl) if self._packed else self._channel
+        # Coloured icons may share a page with glyphs that are only in alpha.
+        if channel is None and not self._colours and self._needs_whitening(glyph.pixels):
+            channel = _ALPHA
+        if channel is None:
+            return self.image
+        if channel not in self._whitened:
+            self._whitened[channel] = self._whiten(channel)
+        return self._whitened[channel]
+
+    def _only_channel(self) -> int | None:
+        """Return the one channel that holds all of the page's glyphs, or None to use it as is."""
+        pixels = texels(self.image)
+        if pixels[..., _ALPHA].min() < 255:
+            return _ALPHA if self._needs_whitening(pixels) else None
+        first, *others = self._colours or range(3)
+        alike = all(np.array_equal(pixels[..., first], pixels[..., other]) for other in others)
+        return first if alike else None
+
+    def _needs_whitening(self, pixels: Pixels) -> bool:
+        """Say whether the colour is black, repeats alpha, or must be decoded from alpha."""
+        alpha = pixels[..., _ALPHA]
+        hidden = alpha == 0
+
+        def colour_is(level: Pixels | int) -> bool:
+            return all(((pixels[..., index] == level) | hidden).all() for index in range(3))
+
+        if self._holds[_ALPHA] == _GLYPH_AND_OUTLINE and colour_is(255):
+            return True
+        return colour_is(0) or colour_is(alpha)
+
+    def _whiten(self, channel: int) -> Texture:
+        source = texels(self.image)
+        if self._whitened:  # The first copy was counted with the page.
+            self._budget.spend_pixels(self.image.width * self.image.height)
+        texture = Texture(np.broadcast_to(np.uint8(255), source.shape), filter=self.image.filter)
+        pixels, levels = texels(texture), source[..., channel]
+        # In a packed or an 8-bit page, alpha's flag speaks for the other channels.
+        if _GLYPH_AND_OUTLINE in (self._holds[_ALPHA], self._holds[channel]):
+            # Up to half, a black outline fades in. From there, the white glyph does on top.
+            doubled = 2 * np.arange(256)
+            pixels[..., :3] = (doubled - 255).clip(0).astype(np.uint8)[levels, None]
+            levels = doubled.clip(0, 255).astype(np.uint8)[levels]
+        pixels[..., _ALPHA] = levels
+        return texture

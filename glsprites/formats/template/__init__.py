@@ -1,0 +1,1 @@
+"""The extended template: a picture whose walls describe the sprites between them."""

@@ -1,0 +1,86 @@
+"""Reads extended templates: pictures whose walls describe the sprites between them.
+
+The walls are in `template_walls`, the PNG text chunk in `template_notes`, and writing in
+`template_writer`.
+"""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from glsprites.checks.values import Array, StrPath
+from glsprites.errors import AssetError
+from glsprites.files.images import open_image
+from glsprites.formats.template import notes as template_notes
+from glsprites.formats.template.walls import Walls, as_words, find_walls, not_a_template, read_marks
+from glsprites.model.frame import Frame
+from glsprites.model.sheet import SheetContents
+from glsprites.model.texture import Texture, texels
+
+_KEYED_AT_ONCE = 1 << 16  # Pixels; this many and their mask stay in the CPU's cache.
+
+
+@dataclass(frozen=True)
+class Template:
+    """A template's sheet, with the texture and the walls that it was cut from."""
+
+    contents: SheetContents
+    texture: Texture
+    walls: Walls
+
+
+def read_template(path: StrPath) -> SheetContents:
+    """Return a template's frames. They share one texture of the whole picture, keyed."""
+    return open_template(path).contents
+
+
+def open_template(path: StrPath) -> Template:
+    """Return all that is known of a template, for those who edit the file."""
+    name = str(Path(path))
+    with open_image(path) as image:
+        if image.format in ("JPEG", "MPO"):
+            raise not_a_template(name, "JPEG does not keep colours exactly; save as PNG")
+        texture = Texture(image)
+        text = image.info.get(template_notes.KEYWORD)  # Only now: a chunk may follow the pixels.
+    words = as_words(texels(texture))
+    walls = find_walls(name, words)
+    extents, anchors = read_marks(name, words, walls)
+    _clear_key(words, walls.controls.transparent)
+    offsets = anchors - extents[:, :2]
+    frames = [
+        Frame(texture, extent, (x, y))
+        for extent, (x, y) in zip(extents.tolist(), offsets.tolist(), strict=True)
+    ]
+    contents = SheetContents(frames) if text is None else _with_notes(name, text, frames, walls)
+    return Template(contents, texture, walls)
+
+
+def _clear_key(words: Array, key: int) -> None:
+    """Alpha is part of the match, so a soft black shadow survives a black key."""
+    if key:
+        for band in np.array_split(words, words.size // _KEYED_AT_ONCE + 1):
+            band *= band != key
+
+
+def _with_notes(name: str, text: str, frames: list[Frame], walls: Walls) -> SheetContents:
+    try:
+        notes = template_notes.parse(name, text)
+        if notes.get("cells") != list(walls.shape):
+            raise ValueError(
+                f"it is for {notes.get('cells')} columns and rows, not {list(walls.shape)}"
+            )
+        count = len(frames)
+        while count > len(notes["frames"]) and not frames[count - 1].pixels[..., 3].any():
+            count -= 1  # Padding is hidden only while nobody has drawn in it.
+        return template_notes.apply(notes, frames[:count])
+    except AssetError:
+        raise
+    except template_notes.MISFITS as error:
+        warnings.warn(
+            f"{name}: the text chunk with the names and animations is ignored, as it does not "
+            f"fit the picture: {template_notes.explain(error)}",
+            stacklevel=2,
+        )
+        return SheetContents(frames)

@@ -1,0 +1,1 @@
+"""The maps and tilesets of the Tiled editor, in TMX or JSON."""

@@ -1,0 +1,1 @@
+"""OpenGL contexts: opening them, making them current, and guarding a host's state."""

@@ -1,0 +1,227 @@
+"""Sets every piece of GL state that drawing depends on, and puts a host's state back."""
+
+import ctypes
+import struct
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from glsprites.gl.context import api
+from glsprites.gl.context.api import GL
+
+TEXTURE_UNITS = PAGES_UNIT, TABLE_UNIT = 0, 1
+
+_SWITCHED_OFF = {
+    "CULL_FACE": 0x0B44,
+    "DEPTH_TEST": 0x0B71,
+    "STENCIL_TEST": 0x0B90,
+    "DITHER": 0x0BD0,
+    "COLOR_LOGIC_OP": 0x0BF2,
+    "POLYGON_SMOOTH": 0x0B41,
+    "MULTISAMPLE": 0x809D,  # Without it, coverage and sample masks do nothing either.
+    "RASTERIZER_DISCARD": 0x8C89,
+    "FRAMEBUFFER_SRGB": 0x8DB9,
+    **{f"CLIP_DISTANCE{plane}": 0x3000 + plane for plane in range(8)},
+}
+_SWITCHED_OFF_IN_COMPATIBILITY = {"ALPHA_TEST": 0x0BC0, "POLYGON_STIPPLE": 0x0B42}
+_PIXEL_STORE = {
+    "UNPACK_SWAP_BYTES": (0x0CF0, 0),
+    "UNPACK_ROW_LENGTH": (0x0CF2, 0),
+    "UNPACK_SKIP_ROWS": (0x0CF3, 0),
+    "UNPACK_SKIP_PIXELS": (0x0CF4, 0),
+    "UNPACK_ALIGNMENT": (0x0CF5, 1),
+    "UNPACK_SKIP_IMAGES": (0x806D, 0),
+    "UNPACK_IMAGE_HEIGHT": (0x806E, 0),
+    "PACK_ROW_LENGTH": (0x0D02, 0),
+    "PACK_SKIP_ROWS": (0x0D03, 0),
+    "PACK_SKIP_PIXELS": (0x0D04, 0),
+    "PACK_ALIGNMENT": (0x0D05, 1),
+}
+_PIXEL_TRANSFER_IN_COMPATIBILITY = {
+    "MAP_COLOR": (0x0D10, 0),
+    **{f"SCALE{i}": (name, 1) for i, name in enumerate((0x0D14, 0x0D18, 0x0D1A, 0x0D1C))},
+    **{f"BIAS{i}": (name, 0) for i, name in enumerate((0x0D15, 0x0D19, 0x0D1B, 0x0D1D))},
+}
+_OTHER_DRAW_BUFFERS = range(1, 8)
+_BLEND, _SCISSOR_TEST, _SCISSOR_BOX, _COLOR_WRITEMASK = 0x0BE2, 0x0C11, 0x0C10, 0x0C23
+_BLEND_FACTORS, _BLEND_EQUATIONS = (0x80C9, 0x80C8, 0x80CB, 0x80CA), (0x8009, 0x883D)
+_FUNC_ADD, _POLYGON_MODE, _BACK, _FRONT_AND_BACK, _FILL = (
+    0x8006, 0x0B40, 0x0405, 0x0408, 0x1B02,
+)  # fmt: skip
+_CLIP_CONTROL, _LOWER_LEFT, _NEGATIVE_ONE_TO_ONE = (0x935C, 0x935D), 0x8CA1, 0x935E
+_PIXEL_BUFFERS = {0x88EB: 0x88ED, 0x88EC: 0x88EF}  # Pack and unpack: each target's binding.
+_ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING, _CURRENT_PROGRAM = 0x8894, 0x85B5, 0x8B8D
+_ACTIVE_TEXTURE, _TEXTURE_BINDING_2D_ARRAY, _SAMPLER_BINDING = 0x84E0, 0x8C1D, 0x8919
+_RENDERBUFFER, _RENDERBUFFER_BINDING = 0x8D41, 0x8CA7
+_PRIMITIVE_RESTART, _PRIMITIVE_RESTART_INDEX, _CUBE_MAP_SEAMLESS = 0x8F9D, 0x8F9E, 0x884F
+_PROFILE_MASK, _CORE_PROFILE = 0x9126, 1
+
+Query: TypeAlias = tuple[Callable[[Any], object], int]
+"""A call that stores some 32-bit words at a pointer, and how many."""
+
+Saved: TypeAlias = list[tuple[Callable[..., object], list[int]]]
+
+
+class Setting(NamedTuple):
+    """One piece of state. `wanted` is None for one that drawing sets as it goes."""
+
+    queries: list[Query]
+    write: Callable[..., object]
+    wanted: list[int] | None = None
+
+
+class Guard:
+    """Some settings, all read into one array by calls bound beforehand, since each frame pays."""
+
+    def __init__(self, settings: list[Setting]) -> None:
+        total = sum(count for setting in settings for _, count in setting.queries)
+        self._found = (ctypes.c_int * total)()
+        self._reads: list[Callable[[], object]] = []
+        self._parts: list[tuple[slice, Callable[..., object], list[int] | None]] = []
+        stop = 0
+        for queries, write, wanted in settings:
+            start = stop
+            for query, count in queries:
+                self._reads.append(partial(query, ctypes.byref(self._found, 4 * stop)))
+                stop += count
+            self._parts.append((slice(start, stop), write, wanted))
+
+    def prepare(self) -> Saved:
+        """Give the settings their wanted values, and return what `restore` needs to undo that."""
+        for read in self._reads:
+            read()
+        found, saved = self._found[:], []
+        for part, write, wanted in self._parts:
+            if (value := found[part]) != wanted:
+                saved.append((write, value))
+                if wanted is not None:
+                    write(*wanted)
+        return saved
+
+    def impose(self) -> None:
+        """Give the settings their wanted values, without asking what they were."""
+        for _, write, wanted in self._parts:
+            if wanted is not None:
+                write(*wanted)
+
+
+def restore(saved: Saved) -> None:
+    """Put back what `prepare` found."""
+    for write, value in reversed(saved):
+        write(*value)
+
+
+def destination_settings(gl: GL) -> list[Setting]:
+    """Return the settings that say where a host wants the next frame."""
+    names = [api.DRAW_BUFFER0 + index for index in _OTHER_DRAW_BUFFERS]
+
+    def set_other_buffers(*others: int) -> None:
+        buffers = gl.integer(api.DRAW_BUFFER0), *others
+        gl.DrawBuffers(len(buffers), (ctypes.c_int * len(buffers))(*buffers))
+
+    return [
+        # Drawing would spoil a host's further attachments. They are state of its framebuffer,
+        # so they come first, to be put back once that is bound again.
+        Setting(_ask(gl, names), set_other_buffers, [0] * len(names)),
+        _integer(gl, api.DRAW_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.DRAW_FRAMEBUFFER),
+        _integer(gl, api.READ_FRAMEBUFFER_BINDING, gl.BindFramebuffer, api.READ_FRAMEBUFFER),
+        Setting(_ask(gl, [api.VIEWPORT], 4), gl.Viewport),
+    ]
+
+
+def drawing_settings(gl: GL) -> list[Setting]:
+    """Return all else that uploading, drawing and reading depend on or change."""
+    is_core = bool(gl.integer(_PROFILE_MASK) & _CORE_PROFILE)
+    settings = [_capability(gl, name, 0) for name in _SWITCHED_OFF.values()]
+    if not is_core:
+        settings += [_capability(gl, name, 0) for name in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
+        settings += [_transfer(gl, *each) for each in _PIXEL_TRANSFER_IN_COMPATIBILITY.values()]
+    for name, wanted in _PIXEL_STORE.values():
+        settings.append(_integer(gl, name, gl.PixelStorei, name, wanted=wanted))
+    for target, binding in _PIXEL_BUFFERS.items():
+        settings.append(_integer(gl, binding, gl.BindBuffer, target, wanted=0))
+    if b"GL_ARB_clip_control" in gl.extensions:
+        wanted_clip = [_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE]
+        settings.append(Setting(_ask(gl, _CLIP_CONTROL), gl.ClipControl, wanted_clip))
+    return [
+        *settings,
+        *_output_settings(gl, is_core),
+        _integer(gl, _ARRAY_BUFFER_BINDING, gl.BindBuffer, api.ARRAY_BUFFER),
+        _integer(gl, _VERTEX_ARRAY_BINDING, gl.BindVertexArray),
+        # A program that the host deleted while using it is gone once we have used another.
+        _integer(gl, _CURRENT_PROGRAM, lambda name: gl.UseProgram(name * gl.IsProgram(name))),
+        _integer(gl, _ACTIVE_TEXTURE, gl.ActiveTexture),
+        *(setting for unit in TEXTURE_UNITS for setting in _unit_settings(gl, unit)),
+    ]
+
+
+def attaching_settings(gl: GL) -> list[Setting]:
+    """Return what only moderngl's start-up changes."""
+    settings = [
+        _capability(gl, _PRIMITIVE_RESTART, None),
+        _capability(gl, _CUBE_MAP_SEAMLESS, None),
+        _integer(gl, _PRIMITIVE_RESTART_INDEX, gl.PrimitiveRestartIndex),
+        _integer(gl, _RENDERBUFFER_BINDING, gl.BindRenderbuffer, _RENDERBUFFER),
+    ]
+    if b"GL_ARB_draw_buffers_blend" in gl.extensions:
+        for index in _OTHER_DRAW_BUFFERS:
+            queries: list[Query] = [
+                (partial(gl.GetIntegeri_v, name, index), 1) for name in _BLEND_FACTORS
+            ]
+            settings.append(Setting(queries, partial(gl.BlendFuncSeparateiARB, index)))
+    return settings
+
+
+def _output_settings(gl: GL, is_core: bool) -> list[Setting]:
+    def set_blending(on: int) -> None:
+        (gl.Enablei if on else gl.Disablei)(_BLEND, 0)  # Other draw buffers keep their own.
+
+    def set_polygon_mode(front: int, back: int) -> None:
+        gl.PolygonMode(_FRONT_AND_BACK, front)
+        if back != front and not is_core:  # A core profile may report only the first.
+            gl.PolygonMode(_BACK, back)
+
+    return [
+        Setting(_ask(gl, [_BLEND]), set_blending, [1]),
+        Setting(_ask(gl, _BLEND_FACTORS), gl.BlendFuncSeparate),
+        Setting(_ask(gl, _BLEND_EQUATIONS), gl.BlendEquationSeparate, [_FUNC_ADD] * 2),
+        _capability(gl, _SCISSOR_TEST, 1),
+        Setting(_ask(gl, [_SCISSOR_BOX], 4), gl.Scissor),
+        Setting(_ask(gl, [_COLOR_WRITEMASK], 4), partial(gl.ColorMaski, 0), [1] * 4),
+        Setting(_ask(gl, [_POLYGON_MODE], 2), set_polygon_mode, [_FILL] * 2),
+    ]
+
+
+def _unit_settings(gl: GL, unit: int) -> list[Setting]:
+    def set_texture(name: int) -> None:
+        gl.ActiveTexture(api.TEXTURE0 + unit)
+        gl.BindTexture(api.TEXTURE_2D_ARRAY, name)
+
+    choose_unit: Query = (lambda _: gl.ActiveTexture(api.TEXTURE0 + unit), 0)
+    return [
+        Setting([choose_unit, *_ask(gl, [_TEXTURE_BINDING_2D_ARRAY])], set_texture),
+        _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=0),
+    ]
+
+
+def _transfer(gl: GL, name: int, wanted: float) -> Setting:
+    """Return the setting of a float, which is carried as its bits."""
+
+    def write(bits: int) -> None:
+        gl.PixelTransferf(name, *struct.unpack("f", struct.pack("i", bits)))
+
+    wanted_bits = list(struct.unpack("i", struct.pack("f", wanted)))
+    return Setting([(partial(gl.GetFloatv, name), 1)], write, wanted_bits)
+
+
+def _capability(gl: GL, name: int, wanted: int | None) -> Setting:
+    enable, disable = gl.Enable, gl.Disable
+    return _integer(gl, name, lambda on: (enable if on else disable)(name), wanted=wanted)
+
+
+def _integer(gl: GL, name: int, write: Any, *first: int, wanted: int | None = None) -> Setting:
+    return Setting(_ask(gl, [name]), partial(write, *first), None if wanted is None else [wanted])
+
+
+def _ask(gl: GL, names: Iterable[int], count: int = 1) -> list[Query]:
+    return [(partial(gl.GetIntegerv, name), count) for name in names]

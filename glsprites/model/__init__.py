@@ -1,0 +1,1 @@
+"""What every file format is read into: textures, frames, animations, glyphs and maps."""

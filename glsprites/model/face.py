@@ -1,0 +1,82 @@
+"""The one model of glyphs that every font format is read into. Layout is left to `layout`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Filter, texels
+
+
+class Glyph(NamedTuple):
+    """A frame anchored at the pen's place on the baseline, and the pixels that the pen moves on.
+
+    A glyph with no ink, such as the space, has no frame.
+    """
+
+    frame: Frame | None
+    advance: float
+
+
+class Face(Protocol):
+    """What layout asks of a font."""
+
+    line_height: int
+    baseline: int
+    filter: Filter
+
+    def glyph(self, character: str) -> Glyph | None:
+        """Return a character's glyph, or None if the font lacks it."""
+
+    def stand_in(self) -> Glyph | None:
+        """Return the font's own sign for a character that it lacks, if it has one."""
+
+    def kerning(self, first: str, second: str) -> float:
+        """Return the pixels to add between two characters."""
+
+
+REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+
+
+@dataclass
+class BitmapFace:
+    """A face whose glyphs were all drawn beforehand."""
+
+    line_height: int
+    baseline: int
+    filter: Filter
+    glyphs: dict[str, Glyph]
+    pairs: dict[tuple[str, str], float] = field(default_factory=dict)
+
+    @classmethod
+    def from_frames(cls, frames: Iterable[tuple[str, Frame]], filter: Filter) -> "BitmapFace":
+        """Make a face of characters that advance by their width and stand on their anchor.
+
+        An empty frame is a character that nobody drew, unless it is some kind of space.
+        """
+        glyphs: dict[str, Glyph] = {}
+        above = below = 0
+        for character, frame in frames:
+            _, _, width, height = frame.rect
+            if has_ink(frame):
+                glyphs.setdefault(character, Glyph(frame, width))
+                rise = round(frame.anchor[1])
+                above, below = max(above, rise), max(below, height - rise)
+            elif character.isspace():
+                glyphs.setdefault(character, Glyph(None, width))
+        return cls(above + below, above, filter, glyphs)
+
+    def glyph(self, character: str) -> Glyph | None:
+        return self.glyphs.get(character)
+
+    def stand_in(self) -> Glyph | None:
+        return self.glyphs.get(REPLACEMENT) or self.glyphs.get("?")
+
+    def kerning(self, first: str, second: str) -> float:
+        return self.pairs.get((first, second), 0)
+
+
+def has_ink(frame: Frame) -> bool:
+    """Say whether any of a frame's pixels can be seen."""
+    x, y, width, height = frame.rect
+    return bool(texels(frame.texture)[y : y + height, x : x + width, 3].any())

@@ -1,0 +1,128 @@
+"""A frame: a rectangle of a texture, with the point that it is drawn by."""
+
+import unicodedata
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from glsprites.checks import values
+from glsprites.checks.values import Numbers, Pixels, Point, Rect
+from glsprites.model.texture import Picture, check_picture, texels
+
+Anchor: TypeAlias = str | Numbers
+Border: TypeAlias = tuple[int, int, int, int]
+
+DEFAULT_DURATION = 0.1
+
+ANCHOR_WORDS = {
+    "topleft": (0, 0),
+    "top": (0.5, 0),
+    "topright": (1, 0),
+    "left": (0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1, 0.5),
+    "bottomleft": (0, 1),
+    "bottom": (0.5, 1),
+    "bottomright": (1, 1),
+}
+
+
+@dataclass(frozen=True, init=False)
+class Frame:
+    """An upright rectangle of a texture; the whole texture if `rect` is None. Immutable.
+
+    `anchor` is measured from the rectangle's top left and may lie outside it. `untrimmed` is the
+    image as it was before a packer cut off its empty margins, as a rectangle from that same
+    corner. `border` is `(left, top, right, bottom)` of the untrimmed image, for nine-slicing.
+    """
+
+    texture: Picture
+    rect: Rect
+    anchor: Point
+    name: str | None
+    duration: float
+    untrimmed: Rect
+    border: Border | None
+
+    def __init__(
+        self,
+        texture: Picture,
+        rect: Numbers | None = None,
+        anchor: Numbers = (0, 0),
+        *,
+        name: str | None = None,
+        duration: float = DEFAULT_DURATION,
+        untrimmed: Numbers | None = None,
+        border: Numbers | None = None,
+    ) -> None:
+        check_picture(texture)
+        across, down = texture.size
+        x, y, width, height = rect = (0, 0, across, down) if rect is None else _rect("rect", rect)
+        if not (0 <= x <= across - width and 0 <= y <= down - height):
+            raise ValueError(f"the rectangle {rect} leaves its {across}x{down} image")
+        if name is not None and not isinstance(name, str):
+            raise TypeError(f"name must be a string, not {name!r}")
+        if values.number("duration", duration) < 0:
+            raise ValueError(f"duration must not be negative, not {duration}")
+        whole = (0, 0, width, height) if untrimmed is None else _rect("untrimmed", untrimmed)
+        left, top = values.point("anchor", anchor)
+        vars(self).update(
+            texture=texture,
+            rect=rect,
+            anchor=(left if left % 1 else int(left), top if top % 1 else int(top)),
+            name=name,
+            duration=float(duration),
+            untrimmed=whole,
+            border=None if border is None else checked_border(border, whole),
+        )
+
+    @property
+    def pixels(self) -> Pixels:
+        """A copy of the frame's pixels, as straight RGBA."""
+        x, y, width, height = self.rect
+        return texels(self.texture)[y : y + height, x : x + width].copy()
+
+    def with_anchor(self, anchor: Anchor) -> "Frame":
+        """Return this frame anchored at a point of the untrimmed image, or at a word's place.
+
+        The words are `"center"`, the sides such as `"bottom"`, and the corners such as
+        `"topleft"`.
+        """
+        left, top, width, height = self.untrimmed
+        x, y = anchor_point(anchor, (width, height))
+        return replace(self, anchor=(left + x, top + y))
+
+
+def _rect(name: str, rect: Numbers) -> Rect:
+    """Check as `values.rect` does, but quickly for the plain ints that readers give in bulk."""
+    if type(rect) in (tuple, list) and len(rect) == 4:
+        x, y, width, height = rect
+        if (
+            (type(x) is int and type(y) is int and type(width) is int and type(height) is int)
+            and (width >= 0 and height >= 0)
+            and abs(x) + abs(y) + width + height < values.LARGEST
+        ):
+            return x, y, width, height
+    return values.rect(name, rect)
+
+
+def anchor_point(anchor: Anchor, size: Point) -> Point:
+    """Return a point as it is, or a word's place in a rectangle of `size`."""
+    if isinstance(anchor, str):
+        across, down = ANCHOR_WORDS[values.choice("anchor", anchor, ANCHOR_WORDS)]
+        return across * size[0], down * size[1]
+    return values.point("anchor", anchor)
+
+
+def checked_border(border: Numbers, untrimmed: Rect) -> Border:
+    """Return nine-slice borders as ints, if they fit in the untrimmed image."""
+    sides = values.numbers("border", border, "left, top, right, bottom")
+    left, top, right, bottom = (values.integer("border", side, 0) for side in sides)
+    _, _, width, height = untrimmed
+    if left + right > width or top + bottom > height:
+        raise ValueError(f"the border {left, top, right, bottom} does not fit {width}x{height}")
+    return left, top, right, bottom
+
+
+def composed(name: str) -> str:
+    """Return a name with its accents joined to their letters. macOS stores them apart."""
+    return unicodedata.normalize("NFC", name)

@@ -1,0 +1,190 @@
+"""What the Tiled reader returns, whichever of Tiled's formats the map is in."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glsprites.checks.values import RGBA, Array, Point, Size
+from glsprites.model.animation import Animation
+from glsprites.model.figures import Figure, Pose
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Texture
+
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 8, 4, 2, 1
+"""The top four bits of a global tile id. In a hexagonal map, the third turns by 60 degrees."""
+
+
+@dataclass(frozen=True)
+class MapObject:
+    """An object of a Tiled map, with what it inherits from its template and its tile.
+
+    `x`, `y`, `width`, `height` and `rotation` are as Tiled shows them. `position` is `(x, y)` in
+    world pixels: it includes the layer's offset and an isometric map's projection. `shape` is
+    `"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"`, `"polyline"`, `"text"` or
+    `"tile"`. `points` are a polygon's or polyline's, from `(x, y)`. `tile` is a tile object's index
+    in the map's `sheet` and `tiles`. `type` is Tiled's class, and `layer` is the layer's name.
+
+    `position`, `bounds`, `outline` and `shapes` are where the file puts them. They do not follow
+    parallax, or an `offset` that is set later.
+    """
+
+    id: int
+    name: str
+    type: str
+    layer: str
+    shape: str
+    x: float
+    y: float
+    width: float
+    height: float
+    rotation: float
+    position: Point
+    visible: bool
+    points: tuple[Point, ...]
+    text: str
+    tile: int | None
+    properties: dict[str, Any] = field(hash=False)
+    _pose: Pose = field(repr=False)
+    _flips: int = field(default=0, repr=False)
+    _image_size: Size | None = field(default=None, repr=False)
+    _tile_shapes: tuple["MapObject", ...] = field(default=(), repr=False)
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The least upright world rectangle round the shape, or round a tile object's image."""
+        return self._bounds
+
+    @property
+    def outline(self) -> Array:
+        """The corners in world pixels, as a fresh `(n, 2)` array. Curves have one each 15 degrees.
+
+        The first is not repeated at the end. A tile object's are those of its image.
+        """
+        return self._figure().outline(self._pose)
+
+    @property
+    def shapes(self) -> tuple["MapObject", ...]:
+        """A tile object's collision shapes, aligned, scaled, flipped and turned with its image.
+
+        Their `position`, `bounds` and `outline` are in the world; the rest is the tileset's.
+        """
+        return self._shapes
+
+    @cached_property
+    def _bounds(self) -> tuple[float, float, float, float]:
+        return self._figure().bounds(self._pose)
+
+    @cached_property
+    def _shapes(self) -> tuple["MapObject", ...]:
+        return tuple(
+            replace(
+                shape,
+                layer=self.layer,
+                position=tuple(self._pose.placed(np.array(shape._pose.origin)).tolist()),
+                _pose=shape._pose.within(self._pose),
+            )
+            for shape in self._tile_shapes
+        )
+
+    def _figure(self) -> Figure:
+        if self.points and self.tile is None:
+            return Figure(np.array([complex(*point) for point in self.points]))
+        return Figure.boxed(self.shape, *(self._image_size or (self.width, self.height)))
+
+
+@dataclass(frozen=True)
+class MapTile:
+    """What a tileset says of one tile.
+
+    `id` counts within the tileset named `tileset`, and `gid` within the map's file. `type` is
+    Tiled's class. `objects` are the collision shapes, placed from the image's top left;
+    `MapObject.shapes` has them in the world. `animation` indexes the map's `sheet`.
+    """
+
+    tileset: str
+    id: int
+    gid: int
+    type: str = ""
+    properties: dict[str, Any] = field(default_factory=dict, hash=False)
+    objects: tuple[MapObject, ...] = ()
+    animation: Animation | None = None
+
+
+class Placement(NamedTuple):
+    """How a tileset's tiles are drawn. `alignment` is a word of `ANCHOR_WORDS`, or empty."""
+
+    offset: Point
+    alignment: str
+    fills_cell: bool
+    keeps_aspect: bool
+
+
+class Block(NamedTuple):
+    """Cells, with the ascending number of each of their rows and columns."""
+
+    cells: Array
+    rows: Array
+    columns: Array
+
+
+class Backdrop(NamedTuple):
+    """An image layer's picture, and whether it repeats in x and in y."""
+
+    texture: Texture | None
+    repeats: tuple[bool, bool]
+
+
+class Objects(NamedTuple):
+    """An object layer's objects in the file's order, and whether they are painted by their y."""
+
+    objects: tuple[MapObject, ...]
+    is_sorted: bool
+
+
+@dataclass
+class LayerContents:
+    """One layer. Its look is its own, without that of the groups round it."""
+
+    name: str
+    type: str
+    properties: dict[str, Any]
+    visible: bool
+    offset: Point
+    tint: RGBA | None
+    opacity: float
+    parallax: Point
+    body: "Block | Backdrop | Objects | list[LayerContents]"
+
+
+class Geometry(NamedTuple):
+    """A map's grid, in the words of `TileLayer`. `steps` is the direction of painting."""
+
+    layout: str
+    tile_size: Size
+    shape: tuple[int, int]
+    stagger: str
+    hex_side: int | None
+    steps: tuple[int, int]
+    is_infinite: bool
+
+
+@dataclass
+class MapContents:
+    """A whole map. `frames`, `tiles` and `placements` have an item for each tile.
+
+    A cell holds a tile's index, or -1 if it is empty. From -2 down, the numbers stand for the
+    items of `flipped`, which are a tile's index and its flips.
+    """
+
+    geometry: Geometry
+    frames: list[Frame]
+    tiles: list[MapTile]
+    placements: list[Placement]
+    flipped: list[tuple[int, int]]
+    layers: list[LayerContents]
+    type: str
+    properties: dict[str, Any]
+    background_color: RGBA | None
+    parallax_origin: Point

@@ -1,0 +1,125 @@
+"""The pictures that sprites are cut from. Devices keep GPU copies; these objects do not."""
+
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from glsprites.checks import values
+from glsprites.checks.values import Color, Numbers, Pixels, Rect, Size
+from glsprites.files.images import ImageSource, read_pixels
+from glsprites.model.changes import ChangeLog
+
+Filter: TypeAlias = Literal["nearest", "linear"]
+
+PAGE_SIZE = 2048
+"""The longest side of a texture that goes into a device's atlas, and so shares draw calls."""
+
+
+class Picture:
+    """What textures and render targets have in common: a fixed size and a filter."""
+
+    def __init__(self, size: Numbers, filter: Filter) -> None:
+        self._size = values.size("size", size)
+        self.filter = filter
+
+    @property
+    def size(self) -> Size:
+        """`(width, height)` in pixels."""
+        return self._size
+
+    @property
+    def width(self) -> int:
+        """The width in pixels."""
+        return self._size[0]
+
+    @property
+    def height(self) -> int:
+        """The height in pixels."""
+        return self._size[1]
+
+    @property
+    def filter(self) -> Filter:
+        """How texels are sampled: `"nearest"` or `"linear"`. It may be changed."""
+        return self._filter
+
+    @filter.setter
+    def filter(self, filter: Filter) -> None:
+        self._filter = values.choice("filter", filter, get_args(Filter))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.width}x{self.height}>"
+
+
+class Texture(Picture):
+    """Pixels from a path, a binary file, a Pillow image or a `uint8` RGB or RGBA array.
+
+    The pixels are copied, and those whose RGB equals `color_key` become transparent. A texture
+    needs no GL: each device uploads it on first use and frees its copy once it is dropped.
+    Raises `AssetError` for a file that cannot be decoded.
+    """
+
+    def __init__(
+        self, source: ImageSource, *, color_key: Color | None = None, filter: Filter = "nearest"
+    ) -> None:
+        self._key = None if color_key is None else values.color("color_key", color_key)
+        self._pixels = self._read(source)
+        self._changes: ChangeLog[Rect] = ChangeLog()
+        super().__init__(self._pixels.shape[1::-1], filter)
+
+    @property
+    def pixels(self) -> Pixels:
+        """A copy of the pixels, as straight RGBA."""
+        return self._pixels.copy()
+
+    def write(self, pixels: ImageSource, position: Numbers = (0, 0)) -> None:
+        """Replace the pixels at `position`, applying the colour key. They must fit inside."""
+        x, y = (values.integer("position", axis) for axis in values.point("position", position))
+        patch = self._read(pixels)
+        height, width = patch.shape[:2]
+        if not (0 <= x <= self.width - width and 0 <= y <= self.height - height):
+            raise ValueError(f"{width}x{height} pixels at ({x}, {y}) do not fit in {self!r}")
+        if patch.size:
+            self._pixels[y : y + height, x : x + width] = patch
+            self._changes.add((x, y, width, height))
+
+    def _read(self, source: ImageSource) -> Pixels:
+        pixels = read_pixels(source)
+        if self._key is not None:
+            words = pixels.view("<u4")
+            key = int.from_bytes(self._key[:3], "little")
+            np.putmask(words, words & 0xFFFFFF == key, 0)
+        return pixels
+
+
+class RenderTarget(Picture):
+    """A picture that is drawn into with `finish_draw(target=...)` and then used as a texture.
+
+    Its pixels live on the GPU alone, one set for each device. They start transparent, and are
+    transparent again after the device is reset.
+    """
+
+    def __init__(self, size: Numbers, *, filter: Filter = "nearest") -> None:
+        super().__init__(size, filter)
+
+
+def check_picture(texture: object) -> None:
+    """Raise unless sprites can be cut from `texture`."""
+    if not isinstance(texture, Picture):
+        raise TypeError(f"texture must be a Texture or a RenderTarget, not {texture!r}")
+
+
+def as_picture(source: Picture | ImageSource) -> Picture:
+    """Return a texture or render target as it is, and load anything else as a texture."""
+    return source if isinstance(source, Picture) else Texture(source)
+
+
+def texels(picture: Picture) -> Pixels:
+    """Return a texture's own array, uncopied. A render target has none."""
+    if not isinstance(picture, Texture):
+        raise TypeError("a render target's pixels are on the GPU; use device.read(target)")
+    return picture._pixels
+
+
+def changes_of(texture: Texture) -> ChangeLog[Rect]:
+    """Return the log of the rectangles that have been written to a texture."""
+    return texture._changes

@@ -1,1 +1,0 @@
-"""What is to be drawn, as plain data. Nothing here touches GL."""

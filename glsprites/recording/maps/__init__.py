@@ -1,1 +1,0 @@
-"""Tile layers and Tiled maps, which give each frame only the quads in view."""

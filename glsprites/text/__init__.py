@@ -1,0 +1,1 @@
+"""Sets text in lines, as the frames of its glyphs and their places."""

@@ -1,0 +1,1 @@
+"""The glfw window, with its input and its cursors."""

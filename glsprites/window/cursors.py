@@ -1,0 +1,62 @@
+"""Turns frames into a window's pointer, keeping the recent ones. It is handed glfw."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from glsprites.errors import DeviceError
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Texture
+
+_MOST_CURSORS = 256
+_LARGEST_SIDE = 256
+
+
+class Cursors:
+    """The cursors of one window, least recently used first."""
+
+    def __init__(self, glfw: Any, handle: Any) -> None:
+        self._glfw, self._handle = glfw, handle
+        self._made: dict[tuple[Frame, int, int], Any] = {}
+        self._shown: Any = None
+        self.frame: Frame | None = None
+
+    def show(self, frame: Frame | None, zoom: int) -> None:
+        """Make `frame` the pointer, magnified as far towards `zoom` as a cursor's size allows."""
+        cursor = None
+        if frame is not None:
+            if not isinstance(frame, Frame) or not isinstance(frame.texture, Texture):
+                raise TypeError(f"a cursor must be a Frame of a Texture, not {frame!r}")
+            key = frame, frame.texture._changes.version, zoom
+            cursor = self._made.pop(key, None) or self._create(frame, zoom)
+            self._made[key] = cursor
+        self.frame = frame
+        if cursor is not self._shown:
+            self._glfw.set_cursor(self._handle, cursor)
+            self._shown = cursor
+        if len(self._made) > _MOST_CURSORS:
+            self._glfw.destroy_cursor(self._made.pop(next(iter(self._made))))
+
+    def release(self) -> None:
+        """Destroy every cursor."""
+        while self._made:
+            self._glfw.destroy_cursor(self._made.popitem()[1])
+
+    def _create(self, frame: Frame, zoom: int) -> Any:
+        """Make a cursor, padded so that its hotspot lies inside, as X11 demands."""
+        x, y = map(math.floor, frame.anchor)
+        _, _, width, height = frame.rect
+        rows, columns = (max(-y, 0), max(y + 1 - height, 0)), (max(-x, 0), max(x + 1 - width, 0))
+        side = max(width + sum(columns), height + sum(rows))
+        if side > _LARGEST_SIDE:
+            raise ValueError(
+                f"a cursor and its anchor must fit in {_LARGEST_SIDE} pixels a side, not {side}"
+            )
+        zoom = min(zoom, _LARGEST_SIDE // side)
+        pixels = np.pad(frame.pixels, (rows, columns, (0, 0))).repeat(zoom, 0).repeat(zoom, 1)
+        hotspot = max(x, 0) * zoom, max(y, 0) * zoom
+        if not (cursor := self._glfw.create_cursor(Image.fromarray(pixels), *hotspot)):
+            raise DeviceError("the system could not make a cursor; on X11 it needs libXcursor")
+        return cursor
