@@ -9,6 +9,8 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 
+from glsprites.assets.font import layout_text
+
 SPELLINGS = ("text", "xml", "binary")
 CHAR_FIELDS = ("id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl")
 CHARS = [
@@ -133,20 +135,20 @@ def boxes(font, text, width=None, align="left"):
     """Return the rectangle that each visible glyph covers."""
     return [
         (x - frame.anchor[0], y - frame.anchor[1], *frame.rect[2:])
-        for frame, x, y in font._layout(text, width, align)
+        for frame, x, y in layout_text(font, text, width, align)
     ]
 
 
 def glyph_pixels(font, character):
     """Return the pixels of one visible character."""
-    [(frame, _, _)] = font._layout(character, None, "left")
+    [(frame, _, _)] = layout_text(font, character, None, "left")
     return frame.pixels
 
 
 def paint(font, text, size, position=(0, 0), width=None, align="left", background=(0, 0, 0, 0)):
     """Composite the text with Pillow, and return the pixels."""
     image = Image.new("RGBA", size, background)
-    for frame, x, y in font._layout(text, width, align):
+    for frame, x, y in layout_text(font, text, width, align):
         corner = position[0] + x - frame.anchor[0], position[1] + y - frame.anchor[1]
         image.alpha_composite(Image.fromarray(frame.pixels), corner)
     return np.array(image)

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 import glsprites as gs
+from glsprites.assets.sheet import characters_of
 
 COLORS = {
     ".": (255, 0, 255, 255),
@@ -79,7 +80,7 @@ def facts(sheet):
         (f.rect[2:], f.anchor, f.name, f.duration, f.untrimmed, f.border, look(f).tobytes())
         for f in sheet
     ]
-    return frames, sheet.animations, sheet._characters
+    return frames, sheet.animations, characters_of(sheet)
 
 
 def random_sheet(seed, *, rich):

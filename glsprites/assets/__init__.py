@@ -1,1 +1,1 @@
-"""`Sheet` and `Font`: the model as users hold it, with the methods that load and save it."""
+"""`Sheet` and `Font`: public classes that wrap the model and add loading and saving."""

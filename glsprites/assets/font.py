@@ -1,4 +1,4 @@
-"""The public face of fonts. `formats` reads them, and `layout` sets text in them."""
+"""`Font`, the public class. `formats.fonts` reads font files, and `text.layout` sets text."""
 
 import os
 from collections.abc import Sequence
@@ -20,8 +20,8 @@ class Font:
     A font needs no GL, serves any number of devices, and pickles without its files.
     """
 
-    def __init__(self, _face: Face) -> None:
-        if not hasattr(_face, "glyph"):
+    def __init__(self, _face: Face | None = None) -> None:
+        if _face is None or not hasattr(_face, "glyph"):
             raise TypeError("a font comes from Font.load(path) or Font.default(size)")
         self._typesetter = Typesetter(_face)
 
@@ -77,11 +77,13 @@ class Font:
         """
         return self._typesetter.measure(text, width)
 
-    def _layout(self, text: str, width: float | None, align: Align) -> Placed:
-        return self._typesetter.place(text, width, align)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._typesetter.face,)
 
     def __repr__(self) -> str:
         return f"<Font with lines of {self.line_height} pixels>"
+
+
+def layout_text(font: Font, text: str, width: float | None, align: Align) -> Placed:
+    """Return each visible glyph's frame, and the x and y of its anchor in the block of text."""
+    return font._typesetter.place(text, width, align)

@@ -1,9 +1,8 @@
-"""A sheet: the one model of frames and animations that every file format is read into."""
+"""`Sheet`, the public class for frames and their animations. `formats` reads and writes them."""
 
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
@@ -33,14 +32,15 @@ class FrameTable(NamedTuple):
 class Sheet(Sequence[Frame]):
     """A fixed sequence of frames, indexed by number or by name, with named `animations`.
 
-    The frames may lie on any number of textures. Where names repeat, the first frame has it.
+    The frames may lie on any number of textures. A repeated name finds its first frame.
     """
 
     def __init__(
         self, frames: Iterable[Frame], *, animations: Mapping[str, Animation] | None = None
     ) -> None:
         self._frames = tuple(frames)
-        self._characters: str | None = None  # A font template's, so that saving keeps them.
+        self._characters: str | None = None  # Kept for a font, so that it can be saved as one.
+        self._frame_table: FrameTable | None = None
         self._names: dict[str, int] = {}
         for index, frame in enumerate(self._frames):
             if not isinstance(frame, Frame):
@@ -76,7 +76,7 @@ class Sheet(Sequence[Frame]):
         if filter is not None:
             for picture in {frame.texture for frame in contents.frames}:
                 picture.filter = filter
-        return cls._from_contents(contents)
+        return sheet_of(contents, cls)
 
     @classmethod
     def grid(
@@ -127,7 +127,7 @@ class Sheet(Sequence[Frame]):
     def with_anchor(self, anchor: Anchor) -> "Sheet":
         """Return a sheet on the same textures with every anchor moved; see `Frame.with_anchor`."""
         frames = [frame.with_anchor(anchor) for frame in self]
-        return Sheet._from_contents(SheetContents(frames, self.animations, self._characters))
+        return sheet_of(SheetContents(frames, self.animations, self._characters))
 
     def save_template(self, path: StrPath, *, columns: int | None = None) -> None:
         """Write the sheet as a compact extended template: PNG, BMP or GIF, by the path's suffix.
@@ -140,8 +140,8 @@ class Sheet(Sequence[Frame]):
         (soft alpha, or too many colours for GIF) is a `ValueError`.
         """
         columns = None if columns is None else values.integer("columns", columns, 1)
-        self._check_animations()  # `animations` may have been added to.
-        write_template(Path(path), self._contents, columns=columns)
+        self._check_animations()  # The user may have changed `animations` since `__init__`.
+        write_template(Path(path), contents_of(self), columns=columns)
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Return the index of a frame, or of the frame with a name (`KeyError` if none has)."""
@@ -158,11 +158,15 @@ class Sheet(Sequence[Frame]):
     def __getitem__(self, key: int | np.integer[Any] | str | slice) -> "Frame | Sheet":
         if isinstance(key, slice):
             characters = self._characters and self._characters[key]
-            return Sheet._from_contents(SheetContents(list(self._frames[key]), {}, characters))
+            return sheet_of(SheetContents(list(self._frames[key]), {}, characters))
         try:
             return self._frames[self.index(key) if isinstance(key, str) else key]
         except IndexError:
             raise IndexError(f"frame {key} is outside a sheet of {len(self)} frames") from None
+        except TypeError:
+            raise TypeError(
+                f"a Sheet's index is an integer, a name or a slice, not {key!r}"
+            ) from None
 
     def __len__(self) -> int:
         return len(self._frames)
@@ -186,23 +190,37 @@ class Sheet(Sequence[Frame]):
                     f"but the sheet has {len(self)} frames"
                 )
 
-    @classmethod
-    def _from_contents(cls, contents: SheetContents) -> "Sheet":
-        sheet = cls(contents.frames, animations=contents.animations)
-        sheet._characters = contents.characters
-        return sheet
-
     @property
-    def _contents(self) -> SheetContents:
-        return SheetContents(list(self), self.animations, self._characters)
-
-    @cached_property
     def _table(self) -> FrameTable:
+        return frame_table(self)
+
+
+def sheet_of(contents: SheetContents, cls: type[Sheet] = Sheet) -> Sheet:
+    """Return a sheet of what a reader returned, including a font's characters."""
+    sheet = cls(contents.frames, animations=contents.animations)
+    sheet._characters = contents.characters
+    return sheet
+
+
+def contents_of(sheet: Sheet) -> SheetContents:
+    """Return a sheet in the form that the writers take."""
+    return SheetContents(list(sheet), sheet.animations, sheet._characters)
+
+
+def characters_of(sheet: Sheet) -> str | None:
+    """Return the character of each frame, or None if the sheet is not a font."""
+    return sheet._characters
+
+
+def frame_table(sheet: Sheet) -> FrameTable:
+    """Return a sheet's frames as arrays. They are made once and shared, so do not change them."""
+    if sheet._frame_table is None:
         pictures: dict[Picture, int] = {}
-        indexes = [pictures.setdefault(frame.texture, len(pictures)) for frame in self]
-        return FrameTable(
-            np.array([frame.rect for frame in self], np.float32).reshape(-1, 4),
-            np.array([frame.anchor for frame in self], np.float32).reshape(-1, 2),
+        indexes = [pictures.setdefault(frame.texture, len(pictures)) for frame in sheet]
+        sheet._frame_table = FrameTable(
+            np.array([frame.rect for frame in sheet], np.float32).reshape(-1, 4),
+            np.array([frame.anchor for frame in sheet], np.float32).reshape(-1, 2),
             np.array(indexes, np.intp),
             tuple(pictures),
         )
+    return sheet._frame_table

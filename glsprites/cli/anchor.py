@@ -9,14 +9,14 @@ examples:
 """
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, sheet_of
 from glsprites.cli import options
 from glsprites.formats.template.reader import open_template
 from glsprites.formats.template.writer import write_anchors
-from glsprites.model.frame import composed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     template = open_template(args.template)
-    sheet = Sheet._from_contents(template.contents)
+    sheet = sheet_of(template.contents)
     frames = list(sheet)
     chosen = [_indexes(args.template, sheet, word) for word in args.frames or ()]
     for index in set().union(*chosen) if chosen else range(len(sheet)):
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 def _indexes(path: Path, sheet: Sheet, word: str) -> set[int]:
     if word.isdecimal() and int(word) < len(sheet):
         return {int(word)}
-    if composed(word) in sheet._names:
+    with suppress(KeyError):
         return {sheet.index(word)}
     if word in sheet.animations:
         return set(sheet.animations[word].indexes)

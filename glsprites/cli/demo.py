@@ -61,5 +61,5 @@ def _default_names() -> Iterator[Path]:
 
 
 def _may_write(path: Path, picture: bytes) -> bool:
-    """Say whether writing loses nothing, so that running the demo twice is no error."""
+    """Say whether the file may be written without loss, so that the demo can be run twice."""
     return not path.exists() or (path.is_file() and path.read_bytes() == picture)

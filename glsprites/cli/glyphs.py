@@ -10,7 +10,7 @@ import warnings
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, sheet_of
 from glsprites.formats.template.notes import FIRST_CHARACTER
 from glsprites.model.face import BitmapFace, Face, Glyph
 from glsprites.model.frame import Frame
@@ -46,11 +46,11 @@ def font_sheet(face: Face, characters: str | None = None) -> Sheet:
     if " " in frames and not isinstance(face, BitmapFace) and (mark := face.glyph("!")):
         model = _cell(face, mark)
         frames[" "] = Frame(Texture(np.zeros_like(model.pixels)), None, model.anchor)
-    return Sheet._from_contents(SheetContents(list(frames.values()), {}, "".join(frames)))
+    return sheet_of(SheetContents(list(frames.values()), {}, "".join(frames)))
 
 
 def _cell(face: Face, glyph: Glyph) -> Frame:
-    """All coordinates here are from the pen's place on the baseline."""
+    """Return a glyph padded to its cell. Coordinates are from its origin on the baseline."""
     advance = max(math.floor(glyph.advance + 0.5), 0)
     top, bottom = -face.baseline, max(face.line_height - face.baseline, 1 - face.baseline)
     if glyph.frame is None:

@@ -15,13 +15,13 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, characters_of, frame_table
 from glsprites.cli import options
 from glsprites.cli.glyphs import usual_characters
-from glsprites.drawables.tiles.layer import MapLayer
-from glsprites.drawables.tiles.parts import ImageLayer
-from glsprites.drawables.tiles.tile_layer import TileLayer
-from glsprites.drawables.tiles.tilemap import TileMap
+from glsprites.drawables.tiles.image import ImageContent
+from glsprites.drawables.tiles.layer import MapLayer, content_of
+from glsprites.drawables.tiles.tile_layer import TileLayer, cell_content
+from glsprites.drawables.tiles.tilemap import TileMap, geometry_of
 from glsprites.model.face import Face
 
 # A map's tables leave these values blank.
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def print_table(rows: Sequence[dict[str, object]]) -> None:
-    """Print rows in columns under their keys. A column of None is left out."""
+    """Print rows as a table headed by their keys. A key that is None in every row is left out."""
     if not rows:
         return
     keys = [key for key in rows[0] if any(row[key] is not None for row in rows)]
@@ -77,14 +77,14 @@ def _cell(value: object) -> str:
 
 
 def _sheet_facts(sheet: Sheet) -> dict[str, Any]:
-    table = sheet._table
+    table, characters = frame_table(sheet), characters_of(sheet)
     return {
         "textures": [picture.size for picture in table.pictures],
         "frames": [
             {
                 "index": index,
                 "name": frame.name,
-                "character": sheet._characters[index] if sheet._characters else None,
+                "character": characters[index] if characters else None,
                 "texture": int(table.picture_indexes[index]),
                 "rect": frame.rect,
                 "anchor": frame.anchor,
@@ -138,11 +138,12 @@ def _print_font(facts: dict[str, Any]) -> None:
 def _map_facts(tilemap: TileMap) -> dict[str, Any]:
     tiles = Counter(tile.tileset for tile in tilemap.tiles)
     animated = Counter(tile.tileset for tile in tilemap.tiles if tile.animation)
-    rows, columns = map(len, tilemap._ranges)
+    geometry = geometry_of(tilemap)
+    rows, columns = geometry.shape
     return {
         "summary": options.map_summary(tilemap),
-        "layout": tilemap._geometry.layout,
-        "infinite": tilemap._geometry.is_infinite,
+        "layout": geometry.layout,
+        "infinite": geometry.is_infinite,
         "columns": columns,
         "rows": rows,
         "tile_size": tilemap.tile_size,
@@ -163,11 +164,11 @@ def _map_facts(tilemap: TileMap) -> dict[str, Any]:
 
 def _layer_facts(name: str, layer: MapLayer) -> dict[str, Any]:
     if isinstance(layer, TileLayer):
-        kind, count = "tiles", int((layer._cells.array >= 0).sum())
+        kind, count = "tiles", int((cell_content(layer).cells.array >= 0).sum())
+    elif isinstance(content_of(layer), ImageContent):
+        kind, count = "image", 1
     else:
-        kind, count = (
-            ("image", 1) if isinstance(layer, ImageLayer) else ("objects", len(layer.objects))
-        )
+        kind, count = "objects", len(layer.objects)
     look = ("type", "visible", "opacity", "offset", "parallax", "tint", "properties")
     return {"name": name, "kind": kind, "count": count} | {key: getattr(layer, key) for key in look}
 

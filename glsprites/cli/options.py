@@ -12,11 +12,11 @@ from glsprites.assets.sheet import Sheet
 from glsprites.checks import values
 from glsprites.checks.values import Point
 from glsprites.cli.glyphs import font_sheet
-from glsprites.drawables.tiles.tilemap import TileMap
+from glsprites.drawables.tiles.tilemap import TileMap, geometry_of
 from glsprites.files.atomic import write_atomically
 from glsprites.formats.bmfont.records import is_bmfont
-from glsprites.formats.files import read_bytes, read_json
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
+from glsprites.formats.parsing import read_bytes, read_json
 from glsprites.formats.template.reader import Template
 from glsprites.formats.template.writer import write_template
 from glsprites.formats.truetype import SIGNATURES
@@ -62,10 +62,11 @@ def load_map(args: argparse.Namespace) -> TileMap | None:
 
 def map_summary(tilemap: TileMap) -> str:
     """Return a map's layout, size and number of layers in a few words."""
-    rows, columns = map(len, tilemap._ranges)
+    geometry = geometry_of(tilemap)
+    rows, columns = geometry.shape
     tile = "{}x{}".format(*tilemap.tile_size)
     layers = counted(len(tilemap.layers), "layer")
-    return f"{tilemap._geometry.layout} map, {columns}x{rows} cells of {tile} pixels, {layers}"
+    return f"{geometry.layout} map, {columns}x{rows} cells of {tile} pixels, {layers}"
 
 
 def _is_map(args: argparse.Namespace) -> bool:
@@ -74,7 +75,8 @@ def _is_map(args: argparse.Namespace) -> bool:
     head = _head(args.source)
     if args.source.suffix.lower() in (".tmx", ".tmj") or _XML_MAP.match(head):
         return True
-    # The search spares an atlas a second parsing. Tiled sorts keys, so the head may not tell.
+    # Tiled sorts its keys, so "tilesets" may come long after the head. Searching the bytes for it
+    # first avoids parsing an atlas's JSON twice.
     if _JSON_OBJECT.match(head) and b'"tilesets"' in read_bytes(args.source):
         return {"layers", "tilesets", "tilewidth"} <= set(read_json(args.source))
     return False
@@ -153,14 +155,14 @@ def counted(number: int, noun: str) -> str:
 
 
 def explained(error: Exception) -> str:
-    """Return an error's message, without the number that the system's own carry."""
+    """Return an error's message, without the errno that an `OSError` would show."""
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     return str(error)
 
 
 def rewrite(template: Template, contents: SheetContents, path: Path, columns: int | None) -> None:
-    """Lay a template out afresh in its own colours, and warn of paint that is left behind."""
+    """Lay a template out afresh in its own colours, and warn of any pixels that this drops."""
     walls = template.walls
     write_template(path, contents, columns=columns or walls.shape[0], controls=walls.controls)
     spare = texels(template.texture)[..., 3] != 0

@@ -9,6 +9,7 @@ example:
 
 import argparse
 
+from glsprites.assets.sheet import contents_of
 from glsprites.cli import options
 from glsprites.files.atomic import write_atomically
 from glsprites.formats.template.unpacked import unpacked_files
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
     sheet = options.load_source(args)
     files = {
         options.writable(args.out / name, args.force): data
-        for name, data in unpacked_files(sheet._contents).items()
+        for name, data in unpacked_files(contents_of(sheet)).items()
     }
     args.out.mkdir(parents=True, exist_ok=True)
     for path, data in files.items():

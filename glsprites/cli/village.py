@@ -1,4 +1,4 @@
-"""The demo's village glade. It uses public names only, and a frame depends on the time alone."""
+"""The demo's village glade. It uses public names only, and what it draws depends on time alone."""
 
 from importlib import resources
 from typing import TypeAlias
@@ -97,7 +97,7 @@ class DemoScene:
         self.ground, self.bridge = lay_tiles(self.tiles)
 
     def draw(self, manager: gs.SpriteManager, time: float) -> gs.DrawStats:
-        """Record and finish the frame at `time` seconds, on a surface of `SIZE`."""
+        """Draw the whole scene as it is at `time` seconds, on a surface of `SIZE`."""
         self.draw_ground(manager, time)
         self.draw_village(manager, time)
         self.draw_sky(manager, time)
@@ -106,8 +106,8 @@ class DemoScene:
 
     def draw_ground(self, manager: gs.SpriteManager, time: float) -> None:
         for name, positions in self.ground.items():
-            frame = index_at(self.tiles, name, time)
-            manager.draw_many(self.tiles, np.array(positions), frame, order=GROUND)
+            index = index_at(self.tiles, name, time)
+            manager.draw_many(self.tiles, np.array(positions), index, order=GROUND)
         for name, position in self.bridge:
             manager.blit(self.tiles[name], position, shadow_depth=3, order=GROUND)
 
@@ -183,7 +183,7 @@ def lay_tiles(tiles: gs.Sheet) -> tuple[dict[str, list[Point]], list[tuple[str, 
 
 
 def index_at(sheet: gs.Sheet, name: str, time: float) -> int:
-    """Return the frame that the animation `name` shows at `time`, or the still of that name."""
+    """Return the frame index that the animation `name` shows at `time`, or that frame's index."""
     return sheet.animations[name].index_at(time) if name in sheet.animations else sheet.index(name)
 
 

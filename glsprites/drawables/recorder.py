@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, layout_text
 from glsprites.assets.sheet import Sheet
 from glsprites.batch import columns
 from glsprites.batch.camera import unit
@@ -153,7 +153,7 @@ class Recorder:
             left, top = anchor_point(anchor, (widest if width is None else width, height))
             start -= math.ceil(left) * right + math.ceil(top) * down  # Whole, so glyphs stay sharp.
         out = self._list.stamps
-        glyphs = font._layout(text, width, align)
+        glyphs = layout_text(font, text, width, align)
         for frame, pen_x, pen_y in glyphs:
             if (template := out.templates.get((id(frame), depth))) is None:
                 template = out.add_frame(frame, depth)

@@ -14,7 +14,7 @@ from glsprites.checks.values import Pixels
 from glsprites.files.images import open_image, read_pixels, to_rgba
 from glsprites.formats.budget import Budget
 from glsprites.formats.gather import gather
-from glsprites.formats.gif import gif_frames
+from glsprites.formats.gif import gif_images
 from glsprites.model.animation import Animation
 from glsprites.model.frame import DEFAULT_DURATION, Frame
 from glsprites.model.sheet import SheetContents
@@ -36,7 +36,7 @@ def is_animated(path: Path) -> bool:
     """Tell whether an image file holds an animation of more than one frame."""
     with open_image(path) as image:
         if image.format == "GIF":
-            return len(list(islice(gif_frames(path), 2))) > 1
+            return len(list(islice(gif_images(path), 2))) > 1
         return image.format in ("PNG", "WEBP") and getattr(image, "n_frames", 1) > 1
 
 
@@ -74,10 +74,10 @@ def _show(canvas: Image.Image, patch: _Patch) -> Pixels:
 
 def _gif_patches(path: Path, image: Image.Image) -> Iterator[_Patch]:
     budget = Budget(path)
-    for (_, _, width, height), *_ in gif_frames(path):
+    for (_, _, width, height), *_ in gif_images(path):
         budget.spend_frames(1)
         budget.spend_pixels(max(width * height, image.width * image.height))
-    for index, ((x, y, width, height), delay, disposal, data) in enumerate(gif_frames(path)):
+    for index, ((x, y, width, height), delay, disposal, data) in enumerate(gif_images(path)):
         file = io.BytesIO(data)
         file.name = f"{path}: frame {index}"
         pixels = read_pixels(file) if width and height else np.zeros((1, 1, 4), np.uint8)

@@ -13,7 +13,7 @@ MAX_TOTAL_PIXELS = 2 * MAX_PIXELS
 class Budget:
     """What the file at `path`, with all that it refers to, has asked for so far.
 
-    Spend on every image before decoding the first: then a refusal needs no memory.
+    Count every image before decoding the first, so that a refused file has taken no memory.
     """
 
     def __init__(self, path: Path) -> None:

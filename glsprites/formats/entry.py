@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from glsprites.errors import AssetError
-from glsprites.formats.files import RepeatedKeys
+from glsprites.formats.parsing import RepeatedKeys
 
 _LARGEST = 2**32
 _FLAGS = {"true": True, "1": True, "false": False, "0": False}

@@ -7,7 +7,7 @@ from glsprites.errors import AssetError
 from glsprites.formats import truetype
 from glsprites.formats.bmfont.reader import read_bmfont
 from glsprites.formats.bmfont.records import is_bmfont
-from glsprites.formats.files import read_bytes
+from glsprites.formats.parsing import read_bytes
 from glsprites.formats.template.notes import FIRST_CHARACTER
 from glsprites.formats.template.reader import read_template
 from glsprites.model.face import BitmapFace, Face

@@ -1,7 +1,8 @@
-"""Splits a GIF into its frames without decoding them.
+"""Splits a GIF into its images without decoding them.
 
-A GIF does not state its length, so only this can refuse a long one quickly. And Pillow's own
-playback loses transparency when the first frame is opaque, so it gets one frame at a time.
+A GIF does not say how many images it has, so counting them here is the only quick way to refuse
+one that is too long. Pillow's own playback also loses transparency when the first image is opaque,
+so Pillow is given one image at a time.
 """
 
 import re
@@ -12,14 +13,14 @@ from typing import NamedTuple
 
 from glsprites.checks.values import Rect
 from glsprites.errors import AssetError
-from glsprites.formats.files import MAX_PARTS, read_bytes
+from glsprites.formats.parsing import MAX_PARTS, read_bytes
 
 _BLOCK = re.compile(rb"[!,;]")  # An extension, an image, the end. Viewers skip anything else.
 _CONTROL = b"!\xf9\x04"
 
 
-class GifFrame(NamedTuple):
-    """A frame's place, delay and disposal code, and the frame alone as a GIF file."""
+class GifImage(NamedTuple):
+    """One image's place, delay and disposal code, and that image alone as a GIF file."""
 
     rect: Rect
     delay: float
@@ -27,8 +28,8 @@ class GifFrame(NamedTuple):
     file: bytes
 
 
-def gif_frames(path: Path) -> Iterator[GifFrame]:
-    """Yield the frames of a file whose header Pillow has accepted."""
+def gif_images(path: Path) -> Iterator[GifImage]:
+    """Yield the images of a file whose header Pillow has accepted."""
     data = read_bytes(path)
     at = 13 + _palette_bytes(data[10])
     screen = data[10:at]
@@ -49,7 +50,7 @@ def gif_frames(path: Path) -> Iterator[GifFrame]:
             head = b"GIF89a" + data[start + 5 : start + 9] + screen + control
             file = head + b",\0\0\0\0" + data[start + 5 : at] + b";"
             options, hundredths = struct.unpack_from("<BH", control, 3)
-            yield GifFrame((x, y, width, height), hundredths / 100, options >> 2 & 7, file)
+            yield GifImage((x, y, width, height), hundredths / 100, options >> 2 & 7, file)
             control = no_control
     except (IndexError, struct.error):
         raise AssetError(f"{path}: the GIF is cut off in the block at byte {start}") from None

@@ -14,9 +14,9 @@ from glsprites.formats.atlas.starling import read_starling
 from glsprites.formats.atlas.texturepacker import read_texturepacker
 from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_json
 from glsprites.formats.folder import read_folder
 from glsprites.formats.locate import IMAGE_SUFFIXES
+from glsprites.formats.parsing import read_json
 from glsprites.formats.template.reader import read_template
 from glsprites.formats.tiled.documents import refuse_as_sheet
 from glsprites.model.sheet import SheetContents

@@ -23,7 +23,7 @@ MAX_SIZE = 2048
 """The largest em, in pixels."""
 MAX_GLYPH_SIDE = 4096
 
-_NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so fonts show their stand-in.
+_NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so it draws the missing glyph.
 _SEPARATORS = "\n\r\x1c\x1d\x1e\x85\u2029"  # Raqm fails on whatever ends a paragraph.
 _NO_LIGATURES = ["-liga", "-clig", "-calt"]
 
@@ -51,12 +51,13 @@ class TrueTypeFace:
     ) -> None:
         if not 1 <= values.number("size", size) <= MAX_SIZE:
             raise ValueError(f"size must be from 1 to {MAX_SIZE} pixels, not {size}")
+        self.size = float(size)
         self._arguments = data, size, antialias, filter, name
         self._name, self._mode, self.filter = name, "L" if antialias else "1", filter
         with self._reading(f"the font at size {size}"):
             # The shaper reads OpenType's spacing and kerning. It does not draw, because it would
             # put a dotted circle under an accent that it is given alone.
-            self._shaper = _open(data, float(size))
+            self._shaper = _open(data, self.size)
             self._painter = self._shaper.font_variant(layout_engine=ImageFont.Layout.BASIC)
             self.baseline, descent = self._painter.getmetrics()
         self.line_height = max(self.baseline + descent, self._painter.font.height, 1)
@@ -173,7 +174,7 @@ class _GlyphPages:
         pixels, anchor, advance = drawing
         if not pixels.size:
             return Glyph(None, advance)
-        if self._filter == "linear":  # A quad's own edge is hard, so keep it away from the ink.
+        if self._filter == "linear":  # Pad the ink, or the quad's edge would cut off its blur.
             pixels = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
             anchor = anchor[0] + 1, anchor[1] + 1
         height, width = pixels.shape[:2]

@@ -1,4 +1,4 @@
-"""The one model of glyphs that every font format is read into. Layout is left to `layout`."""
+"""The one model of glyphs that every font format is read into. `text.layout` sets them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from glsprites.model.texture import Filter, texels
 
 
 class Glyph(NamedTuple):
-    """A frame anchored at the pen's place on the baseline, and the pixels that the pen moves on.
+    """A frame anchored at the glyph's origin on the baseline, and its advance in pixels.
 
     A glyph with no ink, such as the space, has no frame.
     """
@@ -29,7 +29,7 @@ class Face(Protocol):
         """Return a character's glyph, or None if the font lacks it."""
 
     def stand_in(self) -> Glyph | None:
-        """Return the font's own sign for a character that it lacks, if it has one."""
+        """Return the glyph that the font shows for a missing character, if it has one."""
 
     def kerning(self, first: str, second: str) -> float:
         """Return the pixels to add between two characters."""
@@ -52,7 +52,7 @@ class BitmapFace:
     def from_frames(cls, frames: Iterable[tuple[str, Frame]], filter: Filter) -> "BitmapFace":
         """Make a face of characters that advance by their width and stand on their anchor.
 
-        An empty frame is a character that nobody drew, unless it is some kind of space.
+        A character whose frame is empty counts as missing, unless it is white space.
         """
         glyphs: dict[str, Glyph] = {}
         above = below = 0

@@ -1,4 +1,4 @@
-"""A frame: a rectangle of a texture, with the point that it is drawn by."""
+"""A frame: a rectangle of a texture, with the anchor that is put on the drawing position."""
 
 import unicodedata
 from dataclasses import dataclass, replace
@@ -6,7 +6,8 @@ from typing import TypeAlias
 
 from glsprites.checks import values
 from glsprites.checks.values import Numbers, Pixels, Point, Rect
-from glsprites.model.texture import Picture, check_picture, texels
+from glsprites.files.images import ImageSource
+from glsprites.model.texture import Picture, Texture, texels
 
 Anchor: TypeAlias = str | Numbers
 Border: TypeAlias = tuple[int, int, int, int]
@@ -30,9 +31,12 @@ ANCHOR_WORDS = {
 class Frame:
     """An upright rectangle of a texture; the whole texture if `rect` is None. Immutable.
 
-    `anchor` is measured from the rectangle's top left and may lie outside it. `untrimmed` is the
-    image as it was before a packer cut off its empty margins, as a rectangle from that same
-    corner. `border` is `(left, top, right, bottom)` of the untrimmed image, for nine-slicing.
+    `texture` may also be anything that `Texture` takes, which is loaded as a new texture.
+
+    `anchor` is measured from the rectangle's top left and may lie outside it. It may also be a word
+    such as `"center"`, which names a place in the untrimmed image; see `with_anchor`. `untrimmed`
+    is the image as it was before a packer cut off its empty margins, as a rectangle from the same
+    top left. `border` is `(left, top, right, bottom)` of the untrimmed image, for nine-slicing.
     """
 
     texture: Picture
@@ -45,16 +49,17 @@ class Frame:
 
     def __init__(
         self,
-        texture: Picture,
+        texture: Picture | ImageSource,
         rect: Numbers | None = None,
-        anchor: Numbers = (0, 0),
+        anchor: Anchor = (0, 0),
         *,
         name: str | None = None,
         duration: float = DEFAULT_DURATION,
         untrimmed: Numbers | None = None,
         border: Numbers | None = None,
     ) -> None:
-        check_picture(texture)
+        if not isinstance(texture, Picture):
+            texture = Texture(texture)
         across, down = texture.size
         x, y, width, height = rect = (0, 0, across, down) if rect is None else _rect("rect", rect)
         if not (0 <= x <= across - width and 0 <= y <= down - height):
@@ -64,7 +69,10 @@ class Frame:
         if values.number("duration", duration) < 0:
             raise ValueError(f"duration must not be negative, not {duration}")
         whole = (0, 0, width, height) if untrimmed is None else _rect("untrimmed", untrimmed)
-        left, top = values.point("anchor", anchor)
+        if isinstance(anchor, str):
+            left, top = _from_untrimmed(anchor, whole)
+        else:
+            left, top = values.point("anchor", anchor)
         vars(self).update(
             texture=texture,
             rect=rect,
@@ -87,9 +95,14 @@ class Frame:
         The words are `"center"`, the sides such as `"bottom"`, and the corners such as
         `"topleft"`.
         """
-        left, top, width, height = self.untrimmed
-        x, y = anchor_point(anchor, (width, height))
-        return replace(self, anchor=(left + x, top + y))
+        return replace(self, anchor=_from_untrimmed(anchor, self.untrimmed))
+
+
+def _from_untrimmed(anchor: Anchor, untrimmed: Rect) -> Point:
+    """Return a place in the untrimmed image, measured from the top left of the frame's `rect`."""
+    left, top, width, height = untrimmed
+    x, y = anchor_point(anchor, (width, height))
+    return left + x, top + y
 
 
 def _rect(name: str, rect: Numbers) -> Rect:
@@ -106,7 +119,7 @@ def _rect(name: str, rect: Numbers) -> Rect:
 
 
 def anchor_point(anchor: Anchor, size: Point) -> Point:
-    """Return a point as it is, or a word's place in a rectangle of `size`."""
+    """Return an anchor as a point. A word such as `"center"` refers to a rectangle of `size`."""
     if isinstance(anchor, str):
         across, down = ANCHOR_WORDS[values.choice("anchor", anchor, ANCHOR_WORDS)]
         return across * size[0], down * size[1]
@@ -124,5 +137,5 @@ def checked_border(border: Numbers, untrimmed: Rect) -> Border:
 
 
 def composed(name: str) -> str:
-    """Return a name with its accents joined to their letters. macOS stores them apart."""
+    """Return a name in Unicode's composed form (NFC), since macOS decomposes file names."""
     return unicodedata.normalize("NFC", name)

@@ -8,8 +8,8 @@ import numpy as np
 
 from glsprites.checks.values import RGBA, Array, Point, Size
 from glsprites.model.animation import Animation
-from glsprites.model.figures import Figure, Pose
 from glsprites.model.frame import Frame
+from glsprites.model.object_geometry import Figure, Pose
 from glsprites.model.texture import Texture
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 8, 4, 2, 1
@@ -18,7 +18,7 @@ FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 8, 4, 2, 1
 
 @dataclass(frozen=True)
 class MapObject:
-    """An object of a Tiled map, with what it inherits from its template and its tile.
+    """An object of a Tiled map, with what it inherits from its object template and its tile.
 
     `x`, `y`, `width`, `height` and `rotation` are as Tiled shows them. `position` is `(x, y)` in
     world pixels: it includes the layer's offset and an isometric map's projection. `shape` is
@@ -46,7 +46,7 @@ class MapObject:
     text: str
     tile: int | None
     properties: dict[str, Any] = field(hash=False)
-    _pose: Pose = field(repr=False)
+    _pose: Pose | None = field(default=None, repr=False)  # None until it is put in the world.
     _flips: int = field(default=0, repr=False)
     _image_size: Size | None = field(default=None, repr=False)
     _tile_shapes: tuple["MapObject", ...] = field(default=(), repr=False)
@@ -58,11 +58,12 @@ class MapObject:
 
     @property
     def outline(self) -> Array:
-        """The corners in world pixels, as a fresh `(n, 2)` array. Curves have one each 15 degrees.
+        """The corners in world pixels, as a fresh `(n, 2)` array.
 
-        The first is not repeated at the end. A tile object's are those of its image.
+        Curves have a corner every 15 degrees. The first corner is not repeated at the end. A tile
+        object's corners are those of its image.
         """
-        return self._figure().outline(self._pose)
+        return self._figure().outline(_pose_of(self))
 
     @property
     def shapes(self) -> tuple["MapObject", ...]:
@@ -74,16 +75,17 @@ class MapObject:
 
     @cached_property
     def _bounds(self) -> tuple[float, float, float, float]:
-        return self._figure().bounds(self._pose)
+        return self._figure().bounds(_pose_of(self))
 
     @cached_property
     def _shapes(self) -> tuple["MapObject", ...]:
+        pose = _pose_of(self)
         return tuple(
             replace(
                 shape,
                 layer=self.layer,
-                position=tuple(self._pose.placed(np.array(shape._pose.origin)).tolist()),
-                _pose=shape._pose.within(self._pose),
+                position=tuple(pose.placed(np.array(_pose_of(shape).origin)).tolist()),
+                _pose=_pose_of(shape).within(pose),
             )
             for shape in self._tile_shapes
         )
@@ -92,6 +94,39 @@ class MapObject:
         if self.points and self.tile is None:
             return Figure(np.array([complex(*point) for point in self.points]))
         return Figure.boxed(self.shape, *(self._image_size or (self.width, self.height)))
+
+
+def with_pose(thing: MapObject, pose: Pose, **fields: Any) -> MapObject:
+    """Return a copy of an object that lies at `pose` in the world, with any other new `fields`."""
+    return replace(thing, _pose=pose, **fields)
+
+
+def with_tile(thing: MapObject, index: int, tile: "MapTile", size: Size, flips: int) -> MapObject:
+    """Return an object as a tile object, for the tile at `index` whose image is of `size`.
+
+    The object inherits the tile's class, size and properties wherever it has none of its own.
+    """
+    return replace(
+        thing,
+        shape="tile",
+        tile=index,
+        type=thing.type or tile.type,
+        width=thing.width or size[0],
+        height=thing.height or size[1],
+        properties=tile.properties | thing.properties,
+        _flips=flips,
+        _image_size=size,
+        _tile_shapes=tile.objects,
+    )
+
+
+def flips_of(thing: MapObject) -> int:
+    """Return a tile object's flip bits, such as `FLIP_X`."""
+    return thing._flips
+
+
+def _pose_of(thing: MapObject) -> Pose:
+    return thing._pose or Pose.turned(complex(thing.x, thing.y), thing.rotation)
 
 
 @dataclass(frozen=True)
@@ -145,7 +180,7 @@ class Objects(NamedTuple):
 
 @dataclass
 class LayerContents:
-    """One layer. Its look is its own, without that of the groups round it."""
+    """One layer. Its offset, tint, opacity and parallax do not include those of its groups."""
 
     name: str
     type: str
@@ -159,7 +194,10 @@ class LayerContents:
 
 
 class Geometry(NamedTuple):
-    """A map's grid, in the words of `TileLayer`. `steps` is the direction of painting."""
+    """A map's grid, with the names and values that `TileLayer` takes.
+
+    `steps` is the direction in which rows, and columns, are painted: 1 or -1.
+    """
 
     layout: str
     tile_size: Size
@@ -174,8 +212,8 @@ class Geometry(NamedTuple):
 class MapContents:
     """A whole map. `frames`, `tiles` and `placements` have an item for each tile.
 
-    A cell holds a tile's index, or -1 if it is empty. From -2 down, the numbers stand for the
-    items of `flipped`, which are a tile's index and its flips.
+    A cell holds a tile's index, or -1 if it is empty. A flipped tile is stored as `-2 - i`,
+    where `flipped[i]` is the tile's index and its flip bits.
     """
 
     geometry: Geometry

@@ -32,7 +32,7 @@ _VARIATION_SELECTORS = ("\ufe00", "\ufe0f")
 
 
 class Typesetter:
-    """Sets text in one face. It remembers pairs of characters, never strings."""
+    """Sets text in one face. It caches the layout of character pairs, never whole strings."""
 
     def __init__(self, face: Face) -> None:
         self.face = face
@@ -70,7 +70,7 @@ class Typesetter:
         return [self._set_line(line, top + row * pitch) for row, line in enumerate(lines)]
 
     def _set_line(self, line: str, y: int) -> tuple[Placed, int]:
-        """Return a line's glyphs and its length. Every label of every frame runs this loop."""
+        """Return a line's glyphs and its length. All drawn text passes through this loop."""
         placed = []
         steps, pen, previous = self._steps, _HALF_PIXEL, ""
         for character in line:

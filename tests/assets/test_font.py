@@ -7,7 +7,7 @@ from font_files import block_font, boxes, paint, write_bmfont
 from PIL import Image
 
 from glsprites import AssetError, Frame, Texture
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, layout_text
 from glsprites.formats.template.writer import write_template
 from glsprites.model.sheet import SheetContents
 
@@ -75,25 +75,27 @@ def test_fonts_pickle_without_their_files(tmp_path, kind):
         file.unlink()
     copy = pickle.loads(pickle.dumps(font))
     assert np.array_equal(paint(copy, "Aj V中", (50, 20)), paint(font, "Aj V中", (50, 20)))
-    assert {frame.texture.filter for frame, _, _ in copy._layout("A中", None, "left")} == {"linear"}
+    assert {frame.texture.filter for frame, _, _ in layout_text(copy, "A中", None, "left")} == {
+        "linear"
+    }
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_shows_missing_characters_and_reuses_its_frames(tmp_path, kind):
     font = load(kind, tmp_path)
     assert paint(font, "中", font.measure("中"))[..., 3].any()
-    first, second = (font._layout(text, None, "left") for text in ("A中", "中 A"))
+    first, second = (layout_text(font, text, None, "left") for text in ("A中", "中 A"))
     assert first[0][0] is second[1][0] and first[1][0] is second[0][0]
 
 
 def test_changing_text_keeps_memory_flat():
     font = Font.default(16)
     for count in range(1000):
-        font._layout(f"Score {count}", None, "left")
+        layout_text(font, f"Score {count}", None, "left")
     tracemalloc.start()
     try:
         for count in range(1000, 11_000):
-            font._layout(f"Score {count}", None, "left")
+            layout_text(font, f"Score {count}", None, "left")
         kept, _ = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -124,3 +126,14 @@ def test_other_bad_arguments(tmp_path):
         Font.default("12")
     with pytest.raises(TypeError, match=r"Font\.load"):
         Font("font.ttf")
+
+
+def test_a_font_made_with_no_arguments_points_to_load():
+    with pytest.raises(TypeError, match=r"Font\.load"):
+        Font()
+
+
+@pytest.mark.parametrize("number", [np.int8, np.uint8, np.float16])
+def test_narrow_numpy_scalars_do_not_overflow(number):
+    font, expected = Font.default(number(100)), Font.default(100)
+    assert font.measure("a b c d", width=number(127)) == expected.measure("a b c d", width=127)

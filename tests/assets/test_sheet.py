@@ -1,10 +1,14 @@
 """Sheets, frames and animations that are made in code."""
 
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from painter import noise, solid
 
 import glsprites as gs
+from glsprites.assets.sheet import frame_table
 
 
 def test_a_grid_has_whole_cells_in_reading_order():
@@ -105,3 +109,31 @@ def test_a_frames_rectangles_are_checked_however_they_are_spelled(field):
 def test_a_path_given_for_loose_images_points_to_load(tmp_path):
     with pytest.raises(TypeError, match=r"Sheet\.load"):
         gs.Sheet.from_images(tmp_path)
+
+
+@pytest.mark.parametrize("number", [np.int8, np.uint8, np.int16, np.uint64, np.float16])
+def test_narrow_numpy_scalars_do_not_overflow(number):
+    texture = solid((0, 0, 0), 500, 300)
+
+    def made(n):
+        pair = n(120), n(127)
+        sheet = gs.Sheet.grid(texture, pair, margin=n(100), spacing=n(100), anchor=pair)
+        frame = gs.Frame(texture, pair * 2, "bottomright", untrimmed=pair * 2, duration=n(100))
+        animation = gs.Animation([n(126), n(127)], n(100))
+        return list(sheet), frame, frame.with_anchor(pair), animation, animation.index_at(n(127))
+
+    assert made(number) == made(int)
+
+
+def test_a_sheet_pickles_and_deep_copies():
+    sheet = gs.Sheet.from_images({"a": noise(np.random.default_rng(0), 3, 2)}, anchor="bottom")
+    table = frame_table(sheet)
+    for copied in (pickle.loads(pickle.dumps(sheet)), copy.deepcopy(sheet)):
+        assert (copied["a"].pixels == sheet["a"].pixels).all()
+        assert (frame_table(copied).anchors == table.anchors).all()
+        assert frame_table(copied).pictures == (copied["a"].texture,) != table.pictures
+
+
+def test_a_wrong_kind_of_index_names_the_sheet():
+    with pytest.raises(TypeError, match="a Sheet's index is an integer, a name or a slice"):
+        gs.Sheet([])[1.5]

@@ -12,6 +12,7 @@ from templates import SIX_CELLS, SIX_FRAMES, facts, geometry, look, picture, ran
 
 import glsprites as gs
 from glsprites.assets.font import Font
+from glsprites.assets.sheet import characters_of
 from glsprites.cli import main
 from glsprites.cli.program import COMMANDS
 
@@ -154,7 +155,7 @@ def test_unpack_then_pack_loses_nothing(run, seed):
 def test_a_font_keeps_its_characters(run, commands):
     for command in commands:
         run(command)
-    assert load("a.png")._characters == "Aé\u200b"
+    assert characters_of(load("a.png")) == "Aé\u200b"
     assert load("a.png").animations == load("v1.png").animations
 
 
@@ -294,7 +295,7 @@ def test_a_font_needs_no_chunk_for_ascii_or_its_line_height(run):
 def test_font_takes_any_characters_and_names_those_it_lacks(run):
     _, (warning,) = run("font --chars 'xy x歩' -o a.png")
     assert "lacks 1 of the characters, from '歩'" in warning
-    assert load("a.png")._characters == "xy 歩"
+    assert characters_of(load("a.png")) == "xy 歩"
     assert Font.load("a.png").line_height == Font.default().line_height
     assert "cannot hold characters" in run("font --chars xy --no-antialias -o a.gif")[1][0]
 

@@ -10,7 +10,7 @@ from PIL import Image
 from sheet_files import aseprite, save, xywh
 
 from glsprites.formats.budget import MAX_FRAMES
-from glsprites.formats.files import MAX_FILE_BYTES, MAX_PARTS
+from glsprites.formats.parsing import MAX_FILE_BYTES, MAX_PARTS
 
 LOAD = """
 import resource, sys

@@ -6,7 +6,7 @@ from font_files import block_font, boxes, glyph_pixels, mutations, paint
 from PIL import Image, ImageDraw, ImageFont, features
 
 from glsprites import AssetError, Sheet
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, layout_text
 from glsprites.formats.truetype import TrueTypeFace
 
 LINE = "AVATAR To Wavy jumping quartz, (0123456789) Yes! Type WAY."
@@ -85,7 +85,7 @@ def test_control_characters_get_a_stand_in(tmp_path):
 def test_missing_characters_share_the_fonts_own_stand_in(tmp_path):
     font = Font.load(saved(tmp_path, block_font()), size=10)
     assert boxes(font, "é") == [(1, 3, 5, 5)]
-    placed = font._layout("é中\0\ud800\U0010ffff", None, "left")
+    placed = layout_text(font, "é中\0\ud800\U0010ffff", None, "left")
     assert [x for _, x, _ in placed] == [0, 7, 14, 21, 28]
     assert len({id(frame) for frame, _, _ in placed}) == 1
 
@@ -99,7 +99,7 @@ def test_a_blank_stand_in_is_replaced_by_a_visible_one(tmp_path):
 @pytest.mark.parametrize("size", [8, 40, 300])
 def test_glyphs_share_a_few_pages_and_never_overwrite_each_other(size):
     characters = string.digits + string.ascii_letters + string.punctuation
-    frames = [frame for frame, _, _ in Font.default(size)._layout(characters, None, "left")]
+    frames = [frame for frame, _, _ in layout_text(Font.default(size), characters, None, "left")]
     assert len({frame.texture for frame in frames}) <= (1 if size < 100 else 6)
     face = TrueTypeFace(None, size)
     for character, frame in zip(characters, frames, strict=True):
@@ -151,7 +151,7 @@ def test_damaged_files_work_or_raise_asset_error(tmp_path, cff):
     for data in mutations(block_font(cff=cff), 400, seed=3):
         try:
             font = Font.load(saved(tmp_path, data), size=10, antialias=cff)
-            font._layout("AV j\u0301😀é\t.", 20, "right")
+            layout_text(font, "AV j\u0301😀é\t.", 20, "right")
             outcomes.add("drawn")
         except AssetError as error:
             assert "font.ttf" in str(error)

@@ -5,7 +5,7 @@ import pytest
 from font_files import boxes, glyph_pixels
 
 from glsprites import Frame, Texture
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, layout_text
 from glsprites.model.face import BitmapFace, Glyph
 from glsprites.text import layout
 
@@ -22,7 +22,7 @@ def rows(text, width=None, align="left"):
     """Return the laid-out text as it would look on a terminal."""
     font = mono_font()
     lines = [""] * (font.measure(text, width=width)[1] // 10)
-    for frame, x, y in font._layout(text, width, align):
+    for frame, x, y in layout_text(font, text, width, align):
         lines[y // 10] = lines[y // 10].ljust(x // 2) + frame.name
     return lines
 
@@ -92,13 +92,15 @@ def test_wrapped_text_fits_and_loses_nothing():
         text = "".join(rng.choices("Wil.AV中   \t\n", k=rng.randrange(60)))
         width = rng.randrange(16, 120)
         assert font.measure(text, width=width)[0] <= width
-        expected = [frame for frame, _, _ in font._layout("".join(text.split()), None, "left")]
-        assert [frame for frame, _, _ in font._layout(text, width, "center")] == expected
+        expected = [frame for frame, _, _ in layout_text(font, "".join(text.split()), None, "left")]
+        assert [frame for frame, _, _ in layout_text(font, text, width, "center")] == expected
         assert font.measure(text, width=font.measure(text)[0]) == font.measure(text)
 
 
 def test_a_question_mark_stands_in_for_missing_characters():
-    assert [frame.name for frame, _, _ in mono_font("a?")._layout("aé\0", None, "left")] == [*"a??"]
+    assert [frame.name for frame, _, _ in layout_text(mono_font("a?"), "aé\0", None, "left")] == [
+        *"a??"
+    ]
 
 
 def test_a_box_stands_in_where_there_is_no_question_mark():
@@ -132,4 +134,4 @@ def test_remembered_pairs_are_bounded(monkeypatch):
 )
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
-        mono_font()._layout(*arguments)
+        layout_text(mono_font(), *arguments)

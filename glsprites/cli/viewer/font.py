@@ -35,7 +35,7 @@ def legible(text: str) -> str:
 
 class _BorrowingFace(TrueTypeFace):
     def drawing(self, character: str) -> Drawing | None:
-        return super().drawing(character) or _borrowed(character, self._painter.size)
+        return super().drawing(character) or _borrowed(character, self.size)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Where a sheet's cards lie. They are all of one size, so thousands need only arithmetic."""
+"""Where a sheet's cards lie. All are of one size, so their places are computed as arrays."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,11 @@ _MOST_SCREENS = 4  # A longer board is made wider too, so that zooming out fills
 
 
 class Layout(NamedTuple):
-    """Cards in rows, each with `origins` for its anchor from its corner, and the art's `scales`."""
+    """Cards in rows.
+
+    For each card, `corners` has its top left, `origins` the place of its anchor from there, and
+    `scales` the scale of its art. `card` is the size of every card, and `scale` the usual scale.
+    """
 
     corners: Array
     card: Array

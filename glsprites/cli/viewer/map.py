@@ -9,6 +9,7 @@ from glsprites.checks.values import Array, Size
 from glsprites.cli.options import counted, map_summary
 from glsprites.cli.viewer import paint
 from glsprites.cli.viewer.paint import Box, Painter
+from glsprites.drawables.tiles.layer import is_shown
 from glsprites.drawables.tiles.tile_layer import TileLayer
 from glsprites.drawables.tiles.tilemap import TileMap
 from glsprites.model.map import MapObject
@@ -19,7 +20,7 @@ _NAME_ROOM = 160
 
 
 class MapBoard:
-    """The map at its own coordinates."""
+    """Shows a map. The board's coordinates are the map's world coordinates."""
 
     def __init__(self, tilemap: TileMap) -> None:
         self.tilemap = tilemap
@@ -29,7 +30,7 @@ class MapBoard:
         self._marked = [
             each
             for layer in tilemap.layers.values()
-            if all(member.visible for member in layer._lineage())
+            if is_shown(layer)
             for each in layer.objects
             if each.visible and (each.tile is None or each.name)
         ]
@@ -74,8 +75,7 @@ class MapBoard:
     def look_at(self, point: Array) -> tuple[str, Box] | None:
         for layer in reversed(self._grids):
             row, column = layer.to_cell(point)
-            is_shown = all(member.visible for member in layer._lineage())
-            if not is_shown or row not in layer.rows or column not in layer.columns:
+            if not is_shown(layer) or row not in layer.rows or column not in layer.columns:
                 continue
             if (index := layer[row, column]) >= 0:
                 tile = self.tilemap.tiles[index]

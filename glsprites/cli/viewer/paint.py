@@ -22,7 +22,7 @@ _WHITE = Sheet.from_images([np.full((1, 1, 4), 255, np.uint8)])
 
 
 class Painter:
-    """Draws for one screen, which has `density` pixels to a unit, as the user's switches say."""
+    """Draws labels and marks on a screen that has `density` pixels to a layout unit."""
 
     def __init__(self, manager: SpriteManager, density: int = 1) -> None:
         self.manager, self.density = manager, density
@@ -59,7 +59,7 @@ class Painter:
         return width
 
     def _fit(self, text: str, room: int) -> tuple[str, int]:
-        """Leave out the middle, since names tend to differ at their ends."""
+        """Shorten text to fit `room`. The middle goes, since names tend to differ at their ends."""
         shown = text = legible(text)
         kept = len(text)
         while (width := self.font.measure(shown)[0]) > room:
@@ -83,7 +83,7 @@ class Board(Protocol):
         """Return the camera to start with, for a view that is `room` units in size."""
 
     def draw(self, painter: Painter, camera: Camera, size: Size, time: float) -> None:
-        """Record the board as the camera shows it. What is left unfinished is in screen pixels."""
+        """Draw the board through the camera. The caller finishes the rest in screen pixels."""
 
     def look_at(self, point: Array) -> tuple[str, Box] | None:
         """Return a line about what lies at a world point, and the rectangle round it."""

@@ -22,7 +22,7 @@ _MOST_NOTICE_CHARACTERS = 600
 
 
 class Screen:
-    """What the user has chosen to see, which outlives the board when a file is loaded again."""
+    """The camera, the clock and the switches. They are kept when a reload replaces the board."""
 
     def __init__(self, painter: Painter, title: str, camera: Camera, time: float) -> None:
         self.painter, self.title, self.camera, self.time = painter, title, camera, time
@@ -39,7 +39,7 @@ class Screen:
         self.camera.zoom = max(self.camera.zoom * density, board.least_zoom(size))
 
     def steer(self, window: Window, board: Board, dt: float) -> None:
-        """Follow one frame's input."""
+        """Apply the keyboard and mouse input since the last call."""
         size, painter, mouse = window.device.size, self.painter, np.array(window.mouse)
         self.paused ^= window.pressed("space")
         self.time += 0 if self.paused else dt
@@ -63,7 +63,7 @@ class Screen:
         self._pan(window, board, mouse, dt)
 
     def draw(self, board: Board, size: Size, error: str | None, warnings: list[str]) -> None:
-        """Draw and finish a frame of the window."""
+        """Draw the whole window."""
         painter, bar = self.painter, BAR_HEIGHT * self.painter.density
         self.draw_board(board, size)
         found = self._mouse is not None and board.look_at(self.camera.to_world(self._mouse, size))
@@ -80,7 +80,7 @@ class Screen:
         painter.manager.finish_draw()
 
     def draw_board(self, board: Board, size: Size) -> None:
-        """Start a frame with the board."""
+        """Clear the window and draw the board."""
         self.painter.manager.finish_draw(clear=paint.PAGE)
         board.draw(self.painter, self.camera, size, self.time)
 
@@ -92,7 +92,7 @@ class Screen:
         return size[0], max(size[1] - 2 * BAR_HEIGHT * self.painter.density, 1)
 
     def _zoom(self, steps: int, pivot: Array, board: Board, size: Size) -> None:
-        """Go to a nearby zoom of the ladder, and keep what is under `pivot` where it is."""
+        """Move `steps` levels through `_ZOOMS`, keeping the point under `pivot` still."""
         camera, held = self.camera, self.camera.to_world(pivot, size)
         if steps:
             rung = _ZOOMS.searchsorted(camera.zoom, "right" if steps > 0 else "left")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, characters_of, frame_table, sheet_of
 from glsprites.batch.camera import Camera
 from glsprites.checks.values import Array, Size
 from glsprites.cli.glyphs import usual_characters
@@ -29,7 +29,8 @@ class SheetBoard:
         if not len(sheet):
             raise ValueError("there are no frames to show")
         self.sheet, self._animations = sheet, list(sheet.animations.values())
-        self._lows, self._sizes = -sheet._table.anchors, sheet._table.rects[:, 2:]
+        table = frame_table(sheet)
+        self._lows, self._sizes = -table.anchors, table.rects[:, 2:]
         highs = self._lows + self._sizes
         lows, highs = np.minimum(self._lows, 0), np.maximum(highs, 0)  # The anchor shows too.
         played = [list(animation.indexes) for animation in self._animations]
@@ -37,7 +38,7 @@ class SheetBoard:
         highs = np.vstack([*(highs[each].max(axis=0) for each in played), highs])
 
         self._names = [*sheet.animations, *(_name(sheet, index) for index in range(len(sheet)))]
-        noun = "glyph" if sheet._characters else "frame"
+        noun = "glyph" if characters_of(sheet) else "frame"
         sections = [(len(played), "animation")] * bool(played) + [(len(sheet), noun)]
         self._headings = [counted(*section) for section in sections]
         self.summary = ", ".join(reversed(self._headings))
@@ -119,7 +120,7 @@ def glyph_sheet(face: Face) -> Sheet:
         for character in usual_characters(face)
         if (glyph := face.glyph(character))
     }
-    return Sheet._from_contents(SheetContents(list(frames.values()), {}, "".join(frames)))
+    return sheet_of(SheetContents(list(frames.values()), {}, "".join(frames)))
 
 
 def _percent(scale: float) -> str:
@@ -127,7 +128,7 @@ def _percent(scale: float) -> str:
 
 
 def _name(sheet: Sheet, index: int) -> str:
-    if index >= len(characters := sheet._characters or ""):
+    if index >= len(characters := characters_of(sheet) or ""):
         return sheet[index].name or f"#{index}"
     character = characters[index]
     return character if " " < character <= "~" else f"U+{ord(character):04X}"

@@ -1,7 +1,7 @@
 """Loads something again whenever a file that went into it is saved.
 
-Python announces each file that it opens and each folder that it lists. Listening to that finds an
-atlas's pages and a map's tilesets wherever they lie, and the readers need know nothing of it.
+Python raises an audit event for each file that it opens and each folder that it lists. An audit
+hook therefore finds an atlas's pages and a map's tilesets with no help from the readers.
 """
 
 import functools
@@ -35,7 +35,7 @@ class Watched(Generic[T]):
         self._try()
 
     def poll(self) -> None:
-        """Load again if a file has changed, and has then lain still since the last poll."""
+        """Load again if a file has changed, and has then stayed the same since the last poll."""
         before, self._latest = self._latest, {path: _stamp(path) for path in self._read}
         if before == self._latest != self._read:
             # The old files stay watched: a failure may come before it reaches them.

@@ -16,7 +16,10 @@ _FAR = 2.0**62
 
 
 class _Axis(NamedTuple):
-    """The stored rows or columns: each one's number, point, and rank if the grid has them."""
+    """The stored rows, or the stored columns, of a layer.
+
+    `points` and `ranks` are from the grid's methods of those names, and `step` from its `steps`.
+    """
 
     numbers: Array
     points: Array
@@ -24,8 +27,11 @@ class _Axis(NamedTuple):
     step: int
 
     def between(self, first: Array, last: Array) -> Choice:
-        """Choose as many for each scene, so as to take in those from `first` to `last`."""
-        # Whole bounds spare searchsorted a conversion of every number to a float.
+        """Select, for each scene, the rows or columns numbered from `first` to `last`.
+
+        Every scene gets as many as the scene that needs the most, so that they form one array.
+        """
+        # The bounds are made integers, or searchsorted would convert all of `numbers` to floats.
         if len(first) == 1:
             start = self.numbers.searchsorted(math.ceil(min(max(first.item(), -_FAR), _FAR)))
             stop = self.numbers.searchsorted(math.floor(min(max(last.item(), -_FAR), _FAR)) + 1)
@@ -41,7 +47,7 @@ class _Axis(NamedTuple):
 
 
 class Culler:
-    """Culls one layer's cells. Its cost follows the view, whatever the size of the layer."""
+    """Culls one layer's cells. The cost depends on the size of the view, not of the layer."""
 
     def __init__(self, cells: Cells, grid: Grid) -> None:
         self._cells, self._grid = cells, grid
@@ -50,9 +56,9 @@ class Culler:
     def cull(self, low: Array, high: Array) -> tuple[Array, Array, Array] | None:
         """Return the cells whose top lefts may lie between two `(scenes, 2)` corners.
 
-        The arrays are their values, their top lefts, and how many belong to each scene.
+        The three arrays are the cells' values, their top lefts, and the count for each scene.
         """
-        if self._array is not self._cells.array:
+        if self._array is not self._cells.array:  # An edit has made an infinite layer grow.
             self._measure()
         if self._array.ndim == 3 and len(self._array) != len(low):
             raise ValueError(
@@ -86,7 +92,7 @@ class Culler:
         self._rows, self._columns = map(_Axis, numbers, points, ranks, self._grid.steps)
 
     def _blocks(self, rows: Choice, columns: Choice) -> Array:
-        """Return `(scenes, rows, columns)` cells."""
+        """Return the chosen cells as a `(scenes, rows, columns)` array."""
         array = self._array
         if isinstance(rows, tuple):
             return array.reshape(1, *array.shape[-2:])[:, rows[1], columns[1]]
@@ -104,5 +110,6 @@ def _ranking(by_row: Array, by_column: Array, is_drawn: Array) -> Array:
     by_row, by_column = (part - part.min(axis=1, keepdims=True) for part in (by_row, by_column))
     each = int(by_row.max() + by_column.max()) + 1
     by_row += np.arange(0, each * len(by_row), each)[:, None]
-    small = np.min_scalar_type(each * len(by_row))  # Up to 16 bits sort by radix.
+    # numpy uses its fast radix sort only for integers of up to 16 bits.
+    small = np.min_scalar_type(each * len(by_row))
     return _summed(by_row.astype(small), by_column.astype(small))[is_drawn].argsort(kind="stable")

@@ -1,6 +1,7 @@
 """Where the cells of a grid lie, in each layout, and the order in which they are painted.
 
-In every layout, the top left of a cell's box is a point for its row plus a point for its column.
+In every layout, the top left of a cell's box is the sum of two points: one that depends only on
+its row, and one that depends only on its column. Points are complex numbers, x + yj.
 """
 
 from abc import ABC, abstractmethod
@@ -17,13 +18,13 @@ Pair: TypeAlias = tuple[Array, Array]
 
 
 class Grid(ABC):
-    """An endless grid whose cells each fit a box of `size`. Pairs are rows, then columns."""
+    """An endless grid whose cells each fit a box of `size`. A `Pair` is (by row, by column)."""
 
     steps = (1, 1)
-    """The direction in which rows, and columns, are painted."""
+    """The direction in which rows, and columns, are painted: 1 is ascending and -1 descending."""
 
     is_slanted = False
-    """Whether `span` takes in many cells that lie outside the rectangle."""
+    """Whether `span` includes so many cells outside the view that each cell must be tested too."""
 
     def __init__(self, size: Size) -> None:
         self.size = size
@@ -31,18 +32,24 @@ class Grid(ABC):
 
     @abstractmethod
     def points(self, rows: Array, columns: Array) -> Pair:
-        """Return the complex points that add up to the top left of each cell's box."""
+        """Return a point for each row and for each column. Their sum is a cell's top left."""
 
     @abstractmethod
     def cell(self, x: Array, y: Array) -> Pair:
-        """Return the cells that hold some points, as whole floats."""
+        """Return the row and the column under each point, as floats with whole values."""
 
     @abstractmethod
     def span(self, low: Array, high: Array) -> Pair:
-        """Bound the cells whose top lefts lie in rectangles. All four arrays are `(n, 2)`."""
+        """Return the first and last `(row, column)` whose top left may lie in each rectangle.
+
+        `low` and `high` are the rectangles' corners. All four arrays are `(n, 2)`.
+        """
 
     def ranks(self, rows: Array, columns: Array) -> Pair | None:
-        """Return numbers whose sum sorts cells for painting, unless row by row is right."""
+        """Return a rank for each row and column; cells are painted in order of their sum.
+
+        None means that the cells are painted row by row.
+        """
         return None
 
     def bounds(self, rows: range, columns: range) -> tuple[float, float, float, float]:
@@ -70,7 +77,10 @@ class Orthogonal(Grid):
 
 
 class Isometric(Grid):
-    """Diamonds. Columns run down to the right, and `rows` rows run down to the left, to x = 0."""
+    """Diamonds. Column numbers rise down to the right, and row numbers down to the left.
+
+    The grid is placed so that the last of `rows` rows touches x = 0.
+    """
 
     steps = (-1, 1)  # Cells of one rank are then painted from left to right.
     is_slanted = True
@@ -139,7 +149,7 @@ class Staggered(Grid):
         return None if self._in_rows else (2 * rows, (columns + self._parity + 1) % 2)
 
     def rounded_down(self, size: Point, rows: range, columns: range) -> Point:
-        """Return the size of a block's bounds as Tiled has it, short where the side is odd."""
+        """Return a block's size as Tiled measures it, which is too small if `side` is odd."""
         lines = rows if self._in_rows else columns
         extent = len(lines) * int(self._pitch) + self._slope
         return (size[0], extent) if self._in_rows else (extent, size[1])

@@ -1,47 +1,46 @@
-"""What every layer of a map has: a name, and a look that the groups round it add to."""
+"""`MapLayer`, and the function that turns a layer into runs of quads for a view.
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+This module owns a layer's look (offset, tint, parallax and so on) and how groups combine looks.
+What a layer holds is its `Content`.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from glsprites.batch.camera import View
 from glsprites.batch.columns import PerSprite
 from glsprites.batch.drawlist import Scenery
-from glsprites.batch.quads import HALF_PIXEL, WHITE, Features, Templates
+from glsprites.batch.quads import HALF_PIXEL, WHITE
 from glsprites.batch.runs import Run
 from glsprites.checks import values
 from glsprites.checks.values import RGBA, Array, Color, Numbers, Point
+from glsprites.drawables.tiles.content import Content, VisibleQuads
 from glsprites.model.map import MapObject
 
 _UNTINTED = 255, 255, 255, 255
-
-
-class Seen(NamedTuple):
-    """The quads of a layer that may be visible, with how many belong to each scene."""
-
-    templates: Templates
-    indexes: Array
-    features: Features
-    points: Array
-    counts: Array
 
 
 class MapLayer(Scenery):
     """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
 
     `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order` and `sort_objects`
-    may be set, and are read at `finish_draw`. Those of the groups round a layer apply too, even
-    when it is drawn alone; offsets, shadow depths and orders add up.
+    may be set, and are read at `finish_draw`. The settings of the groups that contain a layer
+    apply too, even when it is drawn alone; offsets, shadow depths and orders add up.
 
     With `sort=True` a layer is one item, at its `order`. If `sort_objects` is true, each tile
     object is an item instead, at `order` plus the world y of its foot, the bottom of its `bounds`.
-    A sprite whose `order` is its own foot's y then goes behind and before the objects.
+    A sprite whose `order` is the y of its own foot is then sorted in among the objects.
 
     `name`, `type` (Tiled's class) and `properties` are as the map's file gives them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, _content: Content | None = None) -> None:
+        if not isinstance(_content, Content | None):
+            raise TypeError("a map layer comes from TileMap.layers or TileLayer(...)")
+        self._content = _content or Content()
         self.name = ""
         self.type = ""
         self.properties: dict[str, Any] = {}
@@ -53,15 +52,12 @@ class MapLayer(Scenery):
         self._tint: RGBA = _UNTINTED
         self._opacity = 1.0
         self._parallax: Point = (1, 1)
-        self._nudge = 0j  # Under a pixel. It rounds as Tiled does, and is no part of `offset`.
-        self._recolored: Callable[[Templates], Templates] | None = None
         self._group: MapLayer | None = None
-        self._objects: tuple[MapObject, ...] = ()
 
     @property
     def objects(self) -> tuple[MapObject, ...]:
         """The objects on the layer, or on all the layers of a group, in the file's order."""
-        return self._objects
+        return self._content.objects
 
     @property
     def offset(self) -> Point:
@@ -111,7 +107,7 @@ class MapLayer(Scenery):
 
     @shadow_depth.setter
     def shadow_depth(self, depth: PerSprite) -> None:
-        self._shadow_depth = self._checked_depth(depth)
+        self._shadow_depth = self._content.checked_depth(depth, self.name)
 
     @property
     def order(self) -> float:
@@ -125,87 +121,123 @@ class MapLayer(Scenery):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
-    def _seen(self, low: Array, high: Array) -> Seen | None:
-        """Return the quads between two `(scenes, 2)` corners, all before the layer is moved."""
-        return None
-
-    def _checked_depth(self, depth: PerSprite) -> float | Array:
-        return values.number("shadow_depth", depth)
-
-    def _depths(self, depth: float | Array, seen: Seen) -> Array:
-        """Return the shadow depth of each quad."""
-        return np.broadcast_to(np.float32(depth), seen.indexes.shape)
-
-    def _feet(self, seen: Seen) -> Array | None:
-        """Return the lowest y of each quad before the layer is moved, if they are objects."""
-        return None
+    def __copy__(self) -> Self:
+        copied = type(self).__new__(type(self))
+        vars(copied).update(vars(self))
+        copied._content = self._content.for_copy()
+        return copied
 
     def _visible_runs(self, view: View) -> list[Run]:
-        lineage = list(self._lineage())
-        if not all(layer.visible for layer in lineage):
-            return []
-        depth = sum(layer._shadow_depth for layer in lineage)
-        deepest = depth.max(initial=0) if isinstance(depth, np.ndarray) else max(depth, 0)
-        shifts = _shifts(lineage, view)
-        low, high = view.bounds
-        pairs = shifts.view(np.float64).reshape(-1, 2)
-        seen = self._seen(low - pairs - deepest, high - pairs)  # Shadows reach in from outside.
-        if seen is None:
-            return []
-        shifts = shifts if len(shifts) == 1 else shifts.repeat(seen.counts)
-        points = seen.points
-        points += (shifts + (self._nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
-        run = Run(seen.templates, seen.indexes, seen.features, points)
-        run.order = self._orders(lineage, seen, shifts)
-        if self._recolored and self._is_tinted():
-            run.templates = self._recolored(run.templates)
-        if (tint := _tint(lineage)) != WHITE:
-            run.features |= {"TINTED"}
-            run.tint = np.broadcast_to(np.uint32(tint), points.shape)
-        if deepest:
-            run.features |= {"SHADOWS"}
-            run.shadow_depth = self._depths(depth, seen)
-        if view.in_scenes:
-            run.scenes = np.arange(len(low), dtype=np.int32).repeat(seen.counts)
-        return [run]
+        return visible_runs(self, view)
 
-    def _orders(self, lineage: list["MapLayer"], seen: Seen, shifts: Array) -> Array | None:
-        order = sum(layer._order for layer in lineage)
-        if any(layer.sort_objects for layer in lineage) and (feet := self._feet(seen)) is not None:
-            return np.asarray(order + feet + shifts.imag)
-        return np.full(len(seen.indexes), order) if order else None
 
-    def _lineage(self) -> Iterator["MapLayer"]:
-        """Yield the layer, and then each group round it."""
-        layer: MapLayer | None = self
-        while layer is not None:
-            yield layer
-            layer = layer._group
+class GroupContent(Content):
+    """Other layers, in paint order. They are added with `add_to_group` while a map is loaded."""
 
-    def _whole_offset(self) -> complex:
-        return sum(layer._offset for layer in self._lineage())
+    def __init__(self) -> None:
+        self.members: list[MapLayer] = []
 
-    def _is_tinted(self) -> bool:
-        return any(layer._tint != _UNTINTED for layer in self._lineage())
+    @cached_property
+    def objects(self) -> tuple[MapObject, ...]:
+        return tuple(each for layer in self.members for each in layer.objects)
 
-    def _parallax_origin(self, view: View) -> complex:
-        """Return the camera position at which parallax moves nothing inside this layer."""
-        return 0
+
+def content_of(layer: MapLayer) -> Content:
+    """Return what a layer holds."""
+    return layer._content
+
+
+def add_to_group(group: MapLayer, layer: MapLayer) -> None:
+    """Make `layer` the last member of `group`, whose look then applies to it."""
+    assert isinstance(group._content, GroupContent)
+    group._content.members.append(layer)
+    layer._group = group
+
+
+def total_offset(layer: MapLayer) -> complex:
+    """Return the sum of the offsets of a layer and its groups."""
+    return sum(each._offset for each in _lineage(layer))
+
+
+def is_shown(layer: MapLayer) -> bool:
+    """Say whether a layer and all its groups are visible."""
+    return all(each.visible for each in _lineage(layer))
+
+
+def is_tinted(layer: MapLayer) -> bool:
+    """Say whether a layer or any of its groups has a tint. Opacity does not count."""
+    return any(each._tint != _UNTINTED for each in _lineage(layer))
+
+
+def visible_runs(layer: MapLayer, view: View) -> list[Run]:
+    """Return the quads of a layer that a view may show, as runs in paint order.
+
+    A group gives the runs of its members. For a view in scenes, each run's `scenes` ascend.
+    """
+    content = layer._content
+    if isinstance(content, GroupContent):
+        return [run for member in content.members for run in visible_runs(member, view)]
+    lineage = list(_lineage(layer))
+    if not all(each.visible for each in lineage):
+        return []
+    depth = sum(each._shadow_depth for each in lineage)
+    deepest = depth.max(initial=0) if isinstance(depth, np.ndarray) else max(depth, 0)
+    shifts = _shifts(lineage, view)
+    low, high = view.bounds
+    pairs = shifts.view(np.float64).reshape(-1, 2)
+    # A tile above the view, or to its left, can still cast a shadow into it.
+    quads = content.visible_quads(low - pairs - deepest, high - pairs)
+    if quads is None:
+        return []
+    shifts = shifts if len(shifts) == 1 else shifts.repeat(quads.counts)
+    table, points = quads.table, quads.points
+    points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
+    if content.before_tint and is_tinted(layer):
+        table = content.before_tint(table)
+    run = Run(table, quads.indexes, quads.features, points)
+    run.order = _orders(lineage, quads, shifts)
+    if (tint := _tint(lineage)) != WHITE:
+        run.features |= {"TINTED"}
+        run.tint = np.broadcast_to(np.uint32(tint), points.shape)
+    if deepest:
+        run.features |= {"SHADOWS"}
+        run.shadow_depth = content.shadow_depths(depth, quads)
+    if view.in_scenes:
+        run.scenes = np.arange(len(low), dtype=np.int32).repeat(quads.counts)
+    return [run]
+
+
+def _lineage(layer: MapLayer | None) -> Iterator[MapLayer]:
+    """Yield a layer, and then the groups that contain it, from the innermost outwards."""
+    while layer is not None:
+        yield layer
+        layer = layer._group
+
+
+def _orders(lineage: list[MapLayer], quads: VisibleQuads, shifts: Array) -> Array | None:
+    """Return the sort order of each quad, or None if all are zero."""
+    order = sum(layer._order for layer in lineage)
+    if any(layer.sort_objects for layer in lineage):
+        bottoms = lineage[0]._content.bottoms(quads)
+        if bottoms is not None:
+            return np.asarray(order + bottoms + shifts.imag)
+    return np.full(len(quads.indexes), order) if order else None
 
 
 def _shifts(lineage: list[MapLayer], view: View) -> Array:
-    """Return how far a layer is moved in each scene, or one point for all."""
+    """Return how far offsets and parallax move a layer: a point a scene, or one for all scenes."""
     offset, across, down = 0j, 1.0, 1.0
     for layer in lineage:
         offset += layer._offset
         across, down = across * layer._parallax[0], down * layer._parallax[1]
     if across == down == 1:
         return np.array([offset])
-    away = view.positions - lineage[-1]._parallax_origin(view)
+    away = view.positions - lineage[-1]._content.parallax_origin(view)
     return np.asarray(offset + away.real * (1 - across) + away.imag * (1 - down) * 1j)
 
 
 def _tint(lineage: list[MapLayer]) -> int:
+    """Return the product of the tints and opacities, packed as the bytes R, G, B, A."""
     rgba = [255.0] * 4
     for layer in lineage:
         if layer._tint != _UNTINTED:

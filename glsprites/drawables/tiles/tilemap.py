@@ -11,12 +11,20 @@ from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import View
 from glsprites.checks import values
 from glsprites.checks.values import RGBA, Array, Numbers, Rect, Size, StrPath
-from glsprites.drawables.tiles.art import TileArt
 from glsprites.drawables.tiles.cells import EMPTY, Cells, EndlessCells
 from glsprites.drawables.tiles.grids import Grid, Layout, Orthogonal, Stagger, Staggered, make_grid
-from glsprites.drawables.tiles.layer import MapLayer
-from glsprites.drawables.tiles.parts import GroupLayer, ImageLayer, ObjectLayer
-from glsprites.drawables.tiles.tile_layer import TileLayer
+from glsprites.drawables.tiles.image import ImageContent
+from glsprites.drawables.tiles.layer import (
+    GroupContent,
+    MapLayer,
+    add_to_group,
+    content_of,
+    is_tinted,
+    total_offset,
+)
+from glsprites.drawables.tiles.objects import ObjectContent
+from glsprites.drawables.tiles.placement import TilePlacer
+from glsprites.drawables.tiles.tile_layer import CellContent, TileLayer, tile_layer_of
 from glsprites.errors import AssetError
 from glsprites.formats.tiled.reader import read_tiled
 from glsprites.model.map import (
@@ -32,38 +40,38 @@ from glsprites.model.map import (
 _CHUNK = 16
 """Tiled measures an infinite map in squares of this many cells."""
 
-_HAIR = 1 / 512
-"""A pixel's centre on an edge takes the texel after it here, and the one before it in Tiled.
-Moving a quad by this much gives Tiled's choice."""
+_TIE_BREAK = 1 / 512
+"""A pixel whose centre lies exactly between two texels takes the second here, and the first in
+Tiled. Moving a quad right and down by this much makes it take the first."""
 
 
-class TileMap(GroupLayer):
+class TileMap(MapLayer):
     """A map made with the Tiled editor; see `load`. `manager.draw(tilemap)` draws all of it.
 
     The map is the outermost group of its layers, so it has all that a `MapLayer` has: its
     `properties`, all the `objects`, and an `offset`, `tint` or `order` for the whole.
     """
 
-    def __init__(self, _contents: MapContents) -> None:
+    def __init__(self, _contents: MapContents | None = None) -> None:
         if not isinstance(contents := _contents, MapContents):
             raise TypeError("a map comes from TileMap.load(path)")
-        super().__init__()
+        self._root = _RootContent(complex(*contents.parallax_origin))
+        super().__init__(self._root)
         self.type, self.properties = contents.type, contents.properties
         self._background_color = contents.background_color
-        self._origin = complex(*contents.parallax_origin)
         self._tiles = tuple(contents.tiles)
         self._geometry = contents.geometry
         self._grid = _grid(contents.geometry)
         self._ranges = _ranges(contents)
-        self._art = TileArt(contents, self._grid.size)
+        self._placer = TilePlacer(contents, self._grid.size)
         self._layers = _Layers()
         self._fill(self, contents.layers, "")
-        self._bounds = self._measured()
+        self._root.bounds = self._measured()
         self.time = 0
 
     @classmethod
     def load(cls, path: StrPath) -> "TileMap":
-        """Read a map in TMX or JSON, with the tilesets, templates and images that it names.
+        """Read a map in TMX or JSON, with the tilesets, object templates and images it names.
 
         Raises `AssetError`, naming the layer at fault, for a map that cannot be understood or is
         past a limit. A tileset that cannot be read is only a warning if nothing uses it.
@@ -90,7 +98,7 @@ class TileMap(GroupLayer):
 
         It is measured when the map is loaded. Tall tiles, objects and images may stick out.
         """
-        return self._bounds
+        return self._root.bounds
 
     @property
     def tile_size(self) -> Size:
@@ -100,7 +108,7 @@ class TileMap(GroupLayer):
     @property
     def sheet(self) -> Sheet:
         """The tiles of all the tilesets, in order. Cells and tile objects index it."""
-        return self._art.sheet
+        return self._placer.sheet
 
     @property
     def tiles(self) -> tuple[MapTile, ...]:
@@ -114,13 +122,13 @@ class TileMap(GroupLayer):
 
     @property
     def time(self) -> float:
-        """The seconds for which animated tiles have played. Set it, or add to it, each frame."""
+        """The seconds for which animated tiles have played. Set it or add to it to animate."""
         return self._time
 
     @time.setter
     def time(self, time: float) -> None:
         self._time = values.number("time", time)
-        self._art.set_time(self._time)
+        self._placer.set_time(self._time)
 
     def tile_at(self, layer: str, point: Numbers) -> MapTile | None:
         """Return the tile under a world point on the tile layer of that name, as `layers` has it.
@@ -139,45 +147,47 @@ class TileMap(GroupLayer):
         rows, columns = map(len, self._ranges)
         return f"<TileMap, {self._geometry.layout}, {columns}x{rows}, {len(self._layers)} layers>"
 
-    def _fill(self, group: GroupLayer, layers: list[LayerContents], prefix: str) -> None:
+    def _fill(self, group: MapLayer, layers: list[LayerContents], prefix: str) -> None:
+        """Make the layers of a group whose path is `prefix`, and those of the groups in it."""
         for contents in layers:
-            layer = self._layer(contents, group._whole_offset() + complex(*contents.offset))
-            layer._group = group
+            layer = self._layer(contents, total_offset(group) + complex(*contents.offset))
+            add_to_group(group, layer)
             for field in ("name", "type", "properties", "visible"):
                 setattr(layer, field, getattr(contents, field))
             layer.offset, layer.parallax = contents.offset, contents.parallax
             layer.tint, layer.opacity = contents.tint, contents.opacity
-            if layer._is_tinted():
-                layer._recolored = self._art.lightened
-            layer._nudge = self._nudge_for(layer)
+            if is_tinted(layer):
+                content_of(layer).before_tint = self._placer.lightened
+            content_of(layer).nudge = self._nudge_for(layer)
             self._layers.add(layer, prefix + layer.name)
-            if isinstance(layer, GroupLayer) and isinstance(contents.body, list):
+            if isinstance(contents.body, list):
                 self._fill(layer, contents.body, f"{prefix}{layer.name}/")
-            group._members.append(layer)
-        group._objects = tuple(each for layer in group._members for each in layer._objects)
 
     def _layer(self, contents: LayerContents, origin: complex) -> MapLayer:
         match contents.body:
             case Block() as block:
-                self._art.renumber(block.cells)
-                return TileLayer._of(self._art.cells, self._cells(block), self._grid)
+                self._placer.renumber(block.cells)
+                cells = self._cells(block)
+                return tile_layer_of(CellContent(self._placer.cell_quads, cells, self._grid))
             case Backdrop() as backdrop:
-                return ImageLayer(backdrop)
+                return MapLayer(ImageContent(backdrop))
             case Objects() as objects:
-                return ObjectLayer(objects, self._art, origin)
-        return GroupLayer()
+                return MapLayer(ObjectContent(objects, self._placer, origin))
+        return MapLayer(GroupContent())
 
     def _nudge_for(self, layer: MapLayer) -> complex:
-        """Return the move that rounds a layer's half pixels as Tiled's exported pictures do."""
-        if isinstance(layer, ObjectLayer):
-            return complex(_HAIR, _HAIR)
+        """Return the small move that makes a layer's edges round as in Tiled's exported images."""
+        if isinstance(content_of(layer), ObjectContent):
+            return complex(_TIE_BREAK, _TIE_BREAK)
         if isinstance(layer, TileLayer) and self._geometry.layout == "isometric":
             odd_width, odd_height = (side % 2 for side in self.tile_size)
             if odd_width or odd_height:
                 odd_rows = self._geometry.shape[0] % 2
-                return complex(-odd_width * odd_rows, odd_height) / 2 + complex(_HAIR, _HAIR)
-        offset = layer._whole_offset()
-        return _HAIR * complex(offset.real % 1 > 0, offset.imag % 1 > 0)
+                return complex(-odd_width * odd_rows, odd_height) / 2 + complex(
+                    _TIE_BREAK, _TIE_BREAK
+                )
+        offset = total_offset(layer)
+        return _TIE_BREAK * complex(offset.real % 1 > 0, offset.imag % 1 > 0)
 
     def _cells(self, block: Block) -> Cells:
         ranges = self._ranges
@@ -193,19 +203,29 @@ class TileMap(GroupLayer):
             x = (self._ranges[0].start + self._ranges[1].start) * self.tile_size[0] / 2
         elif isinstance(self._grid, Staggered):
             width, height = self._grid.rounded_down((width, height), *self._ranges)
-        offsets = np.array([0j, *(layer._whole_offset() for layer in self._layers.values())])
+        offsets = np.array([0j, *(total_offset(layer) for layer in self._layers.values())])
         left, top = math.floor(offsets.real.min()), math.floor(offsets.imag.min())
         right, bottom = math.ceil(offsets.real.max()), math.ceil(offsets.imag.max())
         return int(x) + left, int(y) + top, int(width) + right - left, int(height) + bottom - top
 
-    def _parallax_origin(self, view: View) -> complex:
-        """A view of the map's own size is a picture of the map, so layers align at its middle."""
-        x, y, width, height = self._bounds
+
+class _RootContent(GroupContent):
+    """The content of the map itself. It decides where parallax is measured from."""
+
+    def __init__(self, parallax_origin: complex) -> None:
+        super().__init__()
+        self.bounds: Rect = (0, 0, 0, 0)  # The map sets this once its layers exist.
+        self._origin = parallax_origin
+
+    def parallax_origin(self, view: View) -> complex:
+        # Tiled exports a map without parallax. A view of exactly the map's size measures parallax
+        # from the map's middle, so that a camera placed there reproduces the export.
+        x, y, width, height = self.bounds
         return complex(x, y) + view.middle if view.size == (width, height) else self._origin
 
 
 class _Layers(Mapping[str, MapLayer]):
-    """Lists the layers that draw something themselves, and also finds groups and paths."""
+    """A map's layers by name. Groups and paths can be looked up, but iteration leaves them out."""
 
     def __init__(self) -> None:
         self._listed: dict[str, MapLayer] = {}
@@ -213,7 +233,7 @@ class _Layers(Mapping[str, MapLayer]):
         self._repeats: dict[str, int] = {}
 
     def add(self, layer: MapLayer, path: str) -> None:
-        names = self._unlisted if isinstance(layer, GroupLayer) else self._listed
+        names = self._unlisted if isinstance(content_of(layer), GroupContent) else self._listed
         key = layer.name
         while key in names:
             self._repeats[layer.name] = self._repeats.get(layer.name, 1) + 1
@@ -238,6 +258,15 @@ class _Layers(Mapping[str, MapLayer]):
         return repr(self._listed)
 
 
+_Layers.__name__ = "TileMap.layers"  # Python's own errors quote this, and users know no other name.
+
+
+def geometry_of(tilemap: TileMap) -> Geometry:
+    """Return a map's grid. For an infinite map, `shape` counts the rows and columns in use."""
+    rows, columns = map(len, tilemap._ranges)
+    return tilemap._geometry._replace(shape=(rows, columns))
+
+
 def _grid(geometry: Geometry) -> Grid:
     layout, stagger = cast(Layout, geometry.layout), cast(Stagger, geometry.stagger)
     grid = make_grid(layout, geometry.tile_size, geometry.shape[0], stagger, geometry.hex_side)
@@ -247,7 +276,7 @@ def _grid(geometry: Geometry) -> Grid:
 
 
 def _ranges(contents: MapContents) -> list[range]:
-    """Return the map's rows and columns. An infinite map's are those round its tiles."""
+    """Return the map's rows and columns. An infinite map's span the chunks that have tiles."""
     if not contents.geometry.is_infinite:
         return [range(length) for length in contents.geometry.shape]
     rows, columns = [np.arange(0)], [np.arange(0)]
@@ -267,6 +296,7 @@ def _blocks(layers: list[LayerContents]) -> Iterator[Block]:
 
 
 def _spanning(numbers: Array, step: int) -> range:
+    """Return the smallest range that holds `numbers` and whose ends are multiples of `step`."""
     if not numbers.size:
         return range(1)
     return range(numbers.min() // step * step, numbers.max() // step * step + step)

@@ -50,7 +50,7 @@ def read_aseprite(path: Path, root: Entry, images: PageImages | None) -> SheetCo
 
 
 def _unpadded(name: str | None, entry: Entry) -> Region:
-    """Return a frame's region without inner padding, which only the two sizes give away."""
+    """Return a frame's region without inner padding, which is inferred from its two sizes."""
     region = read_region(name, entry)
     if "spriteSourceSize" in entry:
         x, y, width, height = region.stored
@@ -62,7 +62,7 @@ def _unpadded(name: str | None, entry: Entry) -> Region:
 
 
 def _in_frame_order(regions: list[Region]) -> list[Region]:
-    """Undo a JSON tool's sorting of a hash's keys, where they differ in the frame number alone."""
+    """Restore frame order if a tool has sorted names that differ only in their frame number."""
     numbered: dict[int, Region] = {}
     patterns = set()
     for region in regions:
@@ -124,7 +124,7 @@ def _tags(root: Entry, durations: Sequence[float], budget: Budget) -> dict[str, 
 
 
 def _playing_order(tag: Entry, count: int, budget: Budget) -> list[int]:
-    """Return a tag's frames with its repeats written out. Each way of a ping-pong is a repeat."""
+    """Return a tag's frames with its repeats written out. A ping-pong repeats at each turn."""
     first, last = tag.integer("from"), tag.integer("to")
     if not 0 <= first <= last < count:
         raise tag.error(

@@ -18,7 +18,7 @@ from glsprites.formats.atlas.regions import (
 )
 from glsprites.formats.budget import MAX_FRAMES, Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_text
+from glsprites.formats.parsing import read_text
 from glsprites.model.animation import Animation
 from glsprites.model.sheet import SheetContents
 
@@ -39,7 +39,7 @@ class _Block(NamedTuple):
 
     @property
     def is_page(self) -> bool:
-        """A page follows a blank line, but so may a region in a file edited by hand."""
+        """Say whether this is a page. In edited files a region may follow a blank line too."""
         return self.after_gap and "xy" not in self.fields and "bounds" not in self.fields
 
 

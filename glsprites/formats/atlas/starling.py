@@ -7,7 +7,7 @@ from glsprites.checks.values import Point
 from glsprites.formats.atlas.regions import Page, PageImages, Region, cut_frames
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_xml
+from glsprites.formats.parsing import read_xml
 from glsprites.formats.tiled.documents import refuse_as_sheet
 from glsprites.model.sheet import SheetContents
 

@@ -13,9 +13,9 @@ from glsprites.formats.atlas.json_frames import (
 from glsprites.formats.atlas.regions import Page, PageImages, check_page_count, cut_frames
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_json
 from glsprites.formats.folder import natural_order
 from glsprites.formats.locate import find_file
+from glsprites.formats.parsing import read_json
 from glsprites.model.sheet import SheetContents
 
 

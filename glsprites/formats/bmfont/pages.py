@@ -20,7 +20,7 @@ _CONSTANT = (3, 4)
 
 
 class Page:
-    """One page image. Many writers give wrong channel flags, so the pixels have a say too."""
+    """One page image. Many writers give wrong channel flags, so the pixels are examined too."""
 
     def __init__(self, path: Path, common: Entry, filter: Filter, budget: Budget) -> None:
         self.image = Texture(path, filter=filter)
@@ -70,9 +70,9 @@ class Page:
             self._budget.spend_pixels(self.image.width * self.image.height)
         texture = Texture(np.broadcast_to(np.uint8(255), source.shape), filter=self.image.filter)
         pixels, levels = texels(texture), source[..., channel]
-        # In a packed or an 8-bit page, alpha's flag speaks for the other channels.
+        # In a packed or an 8-bit page, the alpha channel's flag applies to every channel.
         if _GLYPH_AND_OUTLINE in (self._holds[_ALPHA], self._holds[channel]):
-            # Up to half, a black outline fades in. From there, the white glyph does on top.
+            # Values up to half fade in a black outline; higher ones fade in the white glyph.
             doubled = 2 * np.arange(256)
             pixels[..., :3] = (doubled - 255).clip(0).astype(np.uint8)[levels, None]
             levels = doubled.clip(0, 255).astype(np.uint8)[levels]

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from glsprites.errors import AssetError
 from glsprites.formats.budget import MAX_FRAMES
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_bytes, read_text, read_xml
+from glsprites.formats.parsing import read_bytes, read_text, read_xml
 
 Records: TypeAlias = dict[str, Iterator[Entry]]
 
@@ -29,8 +29,8 @@ _BLOCKS = {
     5: ("kerning", "<iih", "first second amount"),
 }
 _PAGES_BLOCK = 3
-# BMFont counts a byte's bits from the top, and other writers from the bottom. Each one's place
-# for these flags is unused by the other.
+# BMFont counts a byte's bits from the top, and other writers from the bottom. Neither uses
+# the bit where the other keeps these flags, so both bits can be tested.
 _FLAG_BITS = {"info": ("unicode", 0x42), "common": ("packed", 0x81)}
 
 

@@ -40,7 +40,7 @@ def picture_shape(xs: Array, ys: Array) -> tuple[int, int]:
 def choose_columns(spans: Array, *, padding: bool) -> int:
     """Return the number of columns that makes the smallest and squarest picture.
 
-    Without `padding` it fills the last row, unless only a very long strip would.
+    Without `padding` the last row is full, unless that would make the picture a very long strip.
     """
     count = len(spans)
 

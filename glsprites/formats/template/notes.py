@@ -47,7 +47,7 @@ def topics(notes: Notes) -> list[str]:
 
 
 def parse(name: str, text: str | bytes) -> Notes:
-    """Return the notes in `text`. A newer version is an `AssetError`; damage is in `MISFITS`."""
+    """Return the notes in `text`. Raises `AssetError` if they are newer, `MISFITS` if damaged."""
     notes: Notes = _typed("the text", json.loads(text), dict)
     if values.integer("version", notes.get("version"), 1) > VERSION:
         raise AssetError(
@@ -110,7 +110,8 @@ def _apply(entry: Notes, frame: Frame) -> Frame:
     if not entry:
         return frame
     rect = frame.rect
-    # Neither an extent nor an image can be empty, so a blank one stands in until it is drawn on.
+    # A file cannot hold a frame of size zero, so such a frame is saved as blank pixels and its size
+    # is noted. The note holds only while nobody has drawn on those pixels.
     if "size" in entry and not frame.pixels[..., 3].any():
         width, height = values.numbers("size", entry["size"], "width, height")
         rect = values.rect("size", (*rect[:2], min(width, rect[2]), min(height, rect[3])))

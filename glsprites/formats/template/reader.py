@@ -1,7 +1,6 @@
 """Reads extended templates: pictures whose walls describe the sprites between them.
 
-The walls are in `template_walls`, the PNG text chunk in `template_notes`, and writing in
-`template_writer`.
+`walls` finds the walls and their marks, `notes` reads the PNG text chunk, and `writer` writes.
 """
 
 import warnings
@@ -37,13 +36,13 @@ def read_template(path: StrPath) -> SheetContents:
 
 
 def open_template(path: StrPath) -> Template:
-    """Return all that is known of a template, for those who edit the file."""
+    """Return a template's frames with its texture and walls, for commands that edit the file."""
     name = str(Path(path))
     with open_image(path) as image:
         if image.format in ("JPEG", "MPO"):
             raise not_a_template(name, "JPEG does not keep colours exactly; save as PNG")
         texture = Texture(image)
-        text = image.info.get(template_notes.KEYWORD)  # Only now: a chunk may follow the pixels.
+        text = image.info.get(template_notes.KEYWORD)  # The chunk may come after the pixels.
     words = as_words(texels(texture))
     walls = find_walls(name, words)
     extents, anchors = read_marks(name, words, walls)
@@ -58,7 +57,7 @@ def open_template(path: StrPath) -> Template:
 
 
 def _clear_key(words: Array, key: int) -> None:
-    """Alpha is part of the match, so a soft black shadow survives a black key."""
+    """Clear the key colour. Alpha must match too, so soft shadows survive a black key."""
     if key:
         for band in np.array_split(words, words.size // _KEYED_AT_ONCE + 1):
             band *= band != key

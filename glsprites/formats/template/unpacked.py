@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from glsprites.checks import values
 from glsprites.errors import AssetError
 from glsprites.files.images import encoded_png
 from glsprites.formats.budget import Budget
-from glsprites.formats.files import read_bytes
 from glsprites.formats.folder import image_files
+from glsprites.formats.parsing import read_bytes
 from glsprites.formats.template import notes as template_notes
 from glsprites.model.frame import Frame, composed
 from glsprites.model.sheet import SheetContents
@@ -63,7 +64,7 @@ def read_unpacked(folder: Path) -> SheetContents:
         for path in paths:
             budget.spend_image(path)
         frames = [
-            Frame(Texture(path), None, entry.get("anchor", (0, 0)))
+            Frame(Texture(path), None, values.point("anchor", entry.get("anchor", (0, 0))))
             for path, entry in zip(paths, notes["frames"], strict=True)
         ]
         contents = template_notes.apply(notes, frames)
@@ -84,7 +85,7 @@ def read_unpacked(folder: Path) -> SheetContents:
 
 
 def _file_names(contents: SheetContents) -> Iterator[str]:
-    """Yield names that stay in the folder and differ on any file system, whatever the frames'."""
+    """Yield a file name for each frame that is safe, and unique on any file system."""
     digits = max(len(str(len(contents.frames) - 1)), 3)
     taken: set[str] = set()
     for index, frame in enumerate(contents.frames):

@@ -96,12 +96,12 @@ def _format(path: Path) -> str:
 
 
 def _extents(frames: list[Frame]) -> Array:
-    """An extent is at least one pixel each way; the notes restore a size of zero."""
+    """Return the frames' rectangles, enlarged to at least 1x1. The notes record a size of zero."""
     return np.maximum([frame.rect for frame in frames], [0, 0, 1, 1])
 
 
 def _whole_anchors(frames: list[Frame]) -> Array:
-    """Halves round up, which leaves a sprite at a whole position on the very same pixels."""
+    """Round the anchors. Halves go up, so a sprite at a whole position covers the same pixels."""
     anchors: Array = np.floor(np.array([frame.anchor for frame in frames]) + 0.5)
     return anchors.clip(-(2**31), 2**31).astype(np.int64)
 

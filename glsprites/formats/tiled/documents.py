@@ -1,4 +1,4 @@
-"""Opens Tiled's maps, tilesets and templates. XML is recast in the shape of Tiled's JSON."""
+"""Opens Tiled's maps, tilesets and object templates. XML is converted to Tiled's JSON layout."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from glsprites.errors import AssetError
 from glsprites.formats.entry import Entry
-from glsprites.formats.files import read_json, read_xml
+from glsprites.formats.parsing import read_json, read_xml
 
 _BEFORE_THE_OPENING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
@@ -28,13 +28,13 @@ _NOT_SHEETS = {
 
 
 def refuse_as_sheet(path: Path, kind: str) -> None:
-    """Say what a file is, if the `kind` of its root shows that it is Tiled's and no sheet."""
+    """Raise a helpful error if a file that was loaded as a sheet is a Tiled map or tileset."""
     if kind in _NOT_SHEETS:
         raise AssetError(f"{path}: this is a Tiled {kind}, not a sheet; {_NOT_SHEETS[kind]}")
 
 
 def read_document(path: Path, kind: str) -> Entry:
-    """Return the root of a file that should hold a `"map"`, a `"tileset"` or a `"template"`."""
+    """Return a file's root. `kind` is its type: "map", "tileset" or (object) "template"."""
     with path.open("rb") as file:
         opening = file.read(1024).lstrip(_BEFORE_THE_OPENING)[:1]
     if opening == b"{" or (opening != b"<" and path.suffix.lower() in _JSON_SUFFIXES):
@@ -44,7 +44,8 @@ def read_document(path: Path, kind: str) -> Entry:
         element = read_xml(path)
         root, found = Entry(_recast(element), str(path)), element.tag
     if found != kind:
-        raise AssetError(f"{path}: expected a Tiled {kind}, not {found!r}")
+        expected = "object template" if kind == "template" else kind
+        raise AssetError(f"{path}: expected a Tiled {expected}, not {found!r}")
     return root
 
 

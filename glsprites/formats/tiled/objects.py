@@ -4,7 +4,6 @@ from pathlib import Path
 
 from glsprites.formats.entry import Entry
 from glsprites.formats.tiled.properties import read_class, read_properties
-from glsprites.model.figures import Pose
 from glsprites.model.map import MapObject
 
 _FLAGGED_SHAPES = ("ellipse", "capsule", "point")
@@ -36,5 +35,4 @@ def read_object(entry: Entry, folder: Path, layer: str = "") -> MapObject:
         text=entry.child("text", {}).text("text", ""),
         tile=None,
         properties=read_properties(entry, folder),
-        _pose=Pose.turned(complex(x, y), rotation),
     )

@@ -1,7 +1,7 @@
 """Tiled's maps, in TMX or JSON: the grid, the tree of layers, and the objects on them."""
 
-from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from glsprites.checks import values
 from glsprites.checks.values import Point
@@ -13,7 +13,6 @@ from glsprites.formats.tiled.documents import read_document
 from glsprites.formats.tiled.objects import SHAPE_KEYS, read_object
 from glsprites.formats.tiled.properties import read_color, read_properties
 from glsprites.formats.tiled.tilesets import FLIP_SHIFT, Tilesets
-from glsprites.model.figures import Pose
 from glsprites.model.map import (
     Backdrop,
     Block,
@@ -22,7 +21,10 @@ from glsprites.model.map import (
     MapContents,
     MapObject,
     Objects,
+    with_pose,
+    with_tile,
 )
+from glsprites.model.object_geometry import Pose
 
 _LAYOUTS = ("orthogonal", "isometric", "staggered", "hexagonal")
 _STEPS = {"right-down": (1, 1), "right-up": (-1, 1), "left-down": (1, -1), "left-up": (-1, -1)}
@@ -30,7 +32,7 @@ _LINES = {"y": "rows", "x": "columns"}
 
 
 def read_tiled(path: Path) -> MapContents:
-    """Read the map at `path`, with its tilesets, templates and images."""
+    """Read the map at `path`, with its tilesets, object templates and images."""
     root = read_document(path, "map")
     geometry = _geometry(root)
     tilesets = Tilesets(path)
@@ -77,14 +79,23 @@ def _pair(entry: Entry, stem: str, default: float) -> Point:
     return entry.number(f"{stem}x", default), entry.number(f"{stem}y", default)
 
 
+class _ObjectTemplate(NamedTuple):
+    """What an object inherits from one of Tiled's object templates."""
+
+    entry: Entry
+    properties: dict[str, Any]
+    tile: int | None
+    flips: int
+
+
 class _LayerReader:
     def __init__(self, path: Path, geometry: Geometry, tilesets: Tilesets) -> None:
         self._path, self._geometry, self._tilesets = path, geometry, tilesets
         self._cells = CellReader(geometry.is_infinite)
-        self._templates: dict[str, tuple[Entry, MapObject]] = {}
+        self._object_templates: dict[str, _ObjectTemplate] = {}
 
     def layers(self, group: Entry, prefix: str, origin: Point) -> list[LayerContents]:
-        """Read the layers in a group whose path is `prefix` and whose whole offset is `origin`."""
+        """Read the layers in a group whose path is `prefix` and whose total offset is `origin`."""
         return [self._layer(entry, prefix, origin) for entry in group.children("layers")]
 
     def _layer(self, entry: Entry, prefix: str, origin: Point) -> LayerContents:
@@ -129,53 +140,43 @@ class _LayerReader:
         tile = self._tilesets.index(gid, entry) if gid else None
         flips, inherited = gid >> FLIP_SHIFT, {}
         if "template" in entry:
-            fields, base = self._template(entry)
+            base = self._object_template(entry)
             dropped = {"properties"} | (SHAPE_KEYS if SHAPE_KEYS & entry.fields.keys() else set())
-            kept = {key: value for key, value in fields.fields.items() if key not in dropped}
+            kept = {key: value for key, value in base.entry.fields.items() if key not in dropped}
             entry, inherited = Entry(kept | dict(entry.fields), entry.where), base.properties
             if tile is None:
-                tile, flips = base.tile, base._flips
+                tile, flips = base.tile, base.flips
         own = read_object(entry, self._path.parent, layer)
         x, y = self._projected(own.x, own.y)
         x, y = origin[0] + x, origin[1] + y
         pose = self._slant(own.shape).within(Pose.turned(complex(x, y), own.rotation))
-        own = replace(own, position=(x, y), properties=inherited | own.properties, _pose=pose)
-        return own if tile is None else self._with_tile(own, tile, flips)
+        own = with_pose(own, pose, position=(x, y), properties=inherited | own.properties)
+        if tile is None:
+            return own
+        size = self._tilesets.frames[tile].rect[2:]
+        return with_tile(own, tile, self._tilesets.tiles[tile], size, flips)
 
-    def _with_tile(self, own: MapObject, index: int, flips: int) -> MapObject:
-        tile, (_, _, width, height) = self._tilesets.tiles[index], self._tilesets.frames[index].rect
-        return replace(
-            own,
-            shape="tile",
-            tile=index,
-            type=own.type or tile.type,
-            width=own.width or width,
-            height=own.height or height,
-            properties=tile.properties | own.properties,
-            _flips=flips,
-            _image_size=(width, height),
-            _tile_shapes=tile.objects,
-        )
-
-    def _template(self, user: Entry) -> tuple[Entry, MapObject]:
-        """Return the fields of an object's template, and the object that they make."""
+    def _object_template(self, user: Entry) -> _ObjectTemplate:
+        """Return the object template that an object names. Each file is read only once."""
         named = user.text("template")
-        if named not in self._templates:
+        if named not in self._object_templates:
             try:
-                path = find_file(self._path, named)
-                root = read_document(path, "template")
-                entry = root.child("object")
-                base = read_object(entry, path.parent)
-                if gid := entry.integer("gid", 0, minimum=0):
-                    tile = self._tilesets.index_in_template(gid, root.child("tileset"), path, entry)
-                    base = replace(base, tile=tile, _flips=gid >> FLIP_SHIFT)
+                self._object_templates[named] = self._read_object_template(named)
             except AssetError as error:
-                raise user.error(f"cannot read its template: {error}") from None
-            self._templates[named] = entry, base
-        return self._templates[named]
+                raise user.error(f"cannot read its object template: {error}") from None
+        return self._object_templates[named]
+
+    def _read_object_template(self, named: str) -> _ObjectTemplate:
+        path = find_file(self._path, named)
+        root = read_document(path, "template")
+        entry = root.child("object")
+        properties, tile = read_object(entry, path.parent).properties, None
+        if gid := entry.integer("gid", 0, minimum=0):
+            tile = self._tilesets.index_in_object_template(gid, root.child("tileset"), path, entry)
+        return _ObjectTemplate(entry, properties, tile, gid >> FLIP_SHIFT)
 
     def _slant(self, shape: str) -> Pose:
-        """Return the axes along which a shape lies: the grid's, except for text."""
+        """Return the skew that lays a shape along an isometric grid. Text is never skewed."""
         if self._geometry.layout != "isometric" or shape == "text":
             return Pose(0)
         width, height = self._geometry.tile_size

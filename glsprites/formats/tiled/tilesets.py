@@ -68,8 +68,8 @@ class Tilesets:
             raise user.error(f"cannot read the tileset of tile id {gid}: {indexes}")
         return _index(indexes, gid, first, user)
 
-    def index_in_template(self, gid: int, tileset: Entry, path: Path, user: Entry) -> int:
-        """Do the same for an id of the template at `path`, which names its own tileset."""
+    def index_in_object_template(self, gid: int, tileset: Entry, path: Path, user: Entry) -> int:
+        """Like `index`, for an id in the object template at `path`, which names its own tileset."""
         indexes = self._read(tileset, path, 0)
         return _index(indexes, gid & (1 << FLIP_SHIFT) - 1, tileset.integer("firstgid"), user)
 
@@ -112,7 +112,7 @@ class Tilesets:
         return -2 - self.flipped.setdefault((index, flips), len(self.flipped))
 
     def _read(self, entry: Entry, path: Path, first: int) -> dict[int, int]:
-        """Return the index of each of a tileset's ids."""
+        """Read a tileset unless it has been read, and map each of its ids to a tile's index."""
         if "source" not in entry:
             return self._add_tiles(entry, path, first)
         path = find_file(path, entry.text("source"))
@@ -175,7 +175,7 @@ class Tilesets:
 
 
 def _gathered(frames: dict[int, Frame]) -> dict[int, Frame]:
-    """Move frames to a few shared textures, since each texture costs a little in every frame."""
+    """Move frames to a few shared textures, since each texture adds to the cost of drawing."""
     pictures = list(dict.fromkeys(frame.texture for frame in frames.values()))
     places = dict(zip(pictures, gather([texels(picture) for picture in pictures]), strict=True))
     moved = {}

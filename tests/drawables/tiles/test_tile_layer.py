@@ -1,8 +1,13 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
 import glsprites as gs
 from glsprites.batch.camera import View
+from glsprites.drawables.tiles.layer import visible_runs
+from glsprites.drawables.tiles.tile_layer import cell_content
 
 LAYOUTS = [
     {"layout": "orthogonal"},
@@ -80,7 +85,7 @@ def test_a_frame_costs_what_is_in_view(manager, sheet):
             manager.draw(layer)
             manager.blit(sheet[0], (400, 400))
             result = finish(manager, gs.Camera((403, 403)))[1]
-        assert layer._cells.array.nbytes == 4 * side**2
+        assert cell_content(layer).cells.array.nbytes == 4 * side**2
         return result
 
     assert stats(100) == stats(2000)
@@ -88,7 +93,7 @@ def test_a_frame_costs_what_is_in_view(manager, sheet):
 
 
 def test_plain_tiles_ask_nothing_of_the_shaders(sheet):
-    (run,) = gs.TileLayer(sheet, [[0, 2]], (8, 8))._visible_runs(View.of(None, (64, 48)))
+    (run,) = visible_runs(gs.TileLayer(sheet, [[0, 2]], (8, 8)), View.of(None, (64, 48)))
     assert run.features == frozenset()
 
 
@@ -171,6 +176,9 @@ def test_cells_are_copied_and_edited_as_in_numpy(sheet):
         (0, 1.5, TypeError, "integers"),
         (0, [0, 0], ValueError, "shape"),
         (0, "lava", KeyError, "lava"),
+        (0, ["f0", "f0", "lava"], KeyError, "lava"),
+        (0, ["f0", None, 0], TypeError, "integers or frame names"),
+        (0, ["f0", 4, 0], IndexError, "frame 4"),
     ],
 )
 def test_a_bad_edit_changes_nothing(sheet, key, value, error, message):
@@ -224,3 +232,76 @@ def test_a_point_lies_in_the_shape_of_its_cell(sheet, options):
         assert ((x / 2 + y if "rows" in options["stagger"] else x + y / 2) <= 1).all()
     elif options["layout"] != "orthogonal":
         assert (x + y <= 1).all()
+
+
+def test_opacity_is_a_keyword(sheet):
+    assert gs.TileLayer(sheet, [[0]], (8, 8)).opacity == 1
+    assert gs.TileLayer(sheet, [[0]], (8, 8), opacity=0.25).opacity == 0.25
+    with pytest.raises(ValueError, match="opacity must be from 0 to 1"):
+        gs.TileLayer(sheet, [[0]], (8, 8), opacity=2)
+
+
+def test_masked_cells_are_empty(sheet):
+    tiles = np.ma.masked_equal(np.uint8([[0, 255], [255, 3]]), 255)
+    for masked in (tiles, list(tiles), np.ma.array([["f0", "?"], ["?", "f3"]], mask=tiles.mask)):
+        assert gs.TileLayer(sheet, masked, (8, 8))[...].tolist() == [[0, -1], [-1, 3]]
+        layer = gs.TileLayer(sheet, np.ones((2, 2), int), (8, 8))
+        layer[...] = masked
+        assert layer[...].tolist() == [[0, -1], [-1, 3]]
+    layer[0, 0] = np.ma.masked
+    layer[1] = np.ma.array([2, 1])
+    assert layer[...].tolist() == [[-1, -1], [2, 1]]
+    assert tiles.data.tolist() == [[0, 255], [255, 3]]
+    with pytest.raises(IndexError, match="frame 9"):
+        layer[1] = np.ma.array([9, 0], mask=[False, True])
+
+
+@pytest.mark.parametrize("dtype", [None, str, object, np.dtypes.StringDType()])
+def test_tiles_may_be_frame_names(sheet, dtype):
+    names = [["f3", "f0"], ["f1", "f3"]]
+    tiles = names if dtype is None else np.array(names, dtype)
+    layer = gs.TileLayer(sheet, tiles, (8, 8))
+    assert layer[...].tolist() == [[3, 0], [1, 3]]
+    layer[0] = tiles[1]
+    layer[1] = ["f2", -1]
+    assert layer[...].tolist() == [[1, 3], [2, -1]]
+
+
+@each_layout
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int16, np.uint64, np.float16, np.float32])
+def test_narrow_numbers_do_not_overflow(sheet, options, dtype):
+    def make(number):
+        size, offset = (number(120), number(100)), (number(127), number(127))
+        return gs.TileLayer(sheet, np.zeros((9, 9), int), size, offset=offset, **options)
+
+    layer, expected = make(dtype), make(int)
+    assert layer.bounds == expected.bounds
+    numbers = np.array([0, 1, 126, 127])
+    narrow = numbers.astype(dtype)
+    assert (layer.to_world(narrow, narrow[::-1]) == layer.to_world(numbers, numbers[::-1])).all()
+    assert (layer.to_world(dtype(127), dtype(126)) == layer.to_world(127, 126)).all()
+    assert layer.to_cell((dtype(3), dtype(127))) == layer.to_cell((3, 127))
+
+
+@each_layout
+def test_int16_cells_far_from_the_origin(sheet, options):
+    layer = gs.TileLayer(sheet, [[0]], (64, 32), **options)
+    numbers = np.array([-32768, 2000, 32767])
+    points = layer.to_world(numbers.astype(np.int16), numbers.astype(np.int16))
+    assert np.array_equal(layer.to_cell(points), (numbers, numbers))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda layer: pickle.loads(pickle.dumps(layer))]
+)
+def test_a_copy_has_its_own_cells(manager, sheet, duplicate):
+    def pixels(layer):
+        manager.draw(layer)
+        return finish(manager)[0]
+
+    layer = gs.TileLayer(sheet, random_tiles(4, 5), (8, 8), tint="orange", offset=(3, 1))
+    before, copied = pixels(layer), duplicate(layer)
+    layer[...] = -1
+    assert (pixels(copied) == before).all()
+    copied[...] = 1
+    assert (layer[...] == -1).all() and (pixels(copied) != before).any()

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,6 +8,7 @@ from tiled_files import FIXTURES, SQUARE, picture, tile_layer, write_json
 
 import glsprites as gs
 from glsprites.batch.camera import View
+from glsprites.drawables.tiles.tile_layer import cell_content
 
 MAPS = sorted(path for path in FIXTURES.iterdir() if path.suffix in (".tmx", ".json"))
 
@@ -147,7 +151,7 @@ def test_far_apart_chunks_take_little_memory_and_can_be_edited(manager, tmp_path
     chunks = [{"x": at, "y": -at, "width": 2, "height": 1, "data": [1, 2]} for at in (-far, far)]
     path = write_json(tmp_path, {"type": "tilelayer", "name": "a", "chunks": chunks}, infinite=True)
     layer = gs.TileMap.load(path).layers["a"]
-    assert layer._cells.array.size == 8
+    assert cell_content(layer).cells.array.size == 8
     assert layer.rows == layer.columns == range(-far, far + 16)
     assert (layer[far, 1 - far], layer[-far, far], layer[far, far], layer[-1, 5]) == (1, 0, -1, -1)
     layer[-2:0, -1:2] = [[3, 4, 5], [6, 7, -1]]
@@ -206,3 +210,32 @@ def test_a_view_works_out_its_bounds_once():
     view = View.of(gs.Camera((100, 50), zoom=2), (64, 48))
     assert view.bounds is view.bounds
     assert np.array_equal(view.bounds, [[(84, 38)], [(116, 62)]])
+
+
+@pytest.mark.parametrize("name", ["groups.tmx", "tints.json", "templates.tmx"])
+def test_maps_pickle_and_deep_copy(manager, name):
+    tilemap = gs.TileMap.load(FIXTURES / name)
+    expected = picture(manager, tilemap.bounds, tilemap)
+    for copied in (pickle.loads(pickle.dumps(tilemap)), copy.deepcopy(tilemap)):
+        assert (picture(manager, tilemap.bounds, copied) == expected).all()
+        assert copied.objects == tilemap.objects
+        copied.visible = False
+        assert not picture(manager, tilemap.bounds, *copied.layers.values()).any()
+    assert (picture(manager, tilemap.bounds, tilemap) == expected).all()
+
+
+def test_errors_name_public_classes(tmp_path):
+    kinds = ("group", "imagelayer", "objectgroup")
+    tilemap = gs.TileMap.load(write_json(tmp_path, *({"type": k, "name": k} for k in kinds)))
+    for kind in kinds:
+        assert repr(tilemap.layers[kind]) == f"<MapLayer {kind!r}>"
+        with pytest.raises(TypeError, match="'MapLayer' object is not subscriptable"):
+            tilemap.layers[kind][0, 0]
+    with pytest.raises(TypeError, match=r"'TileMap\.layers' object does not support"):
+        tilemap.layers["group"] = None
+    with pytest.raises(TypeError, match=r"TileMap\.load\(path\)"):
+        gs.TileMap()
+    with pytest.raises(TypeError, match=r"TileMap\.layers"):
+        gs.MapLayer("ground")
+    with pytest.raises(TypeError, match=r"^TileLayer\.__init__.*'tile_size'"):
+        gs.TileLayer(tilemap.sheet, [[0]])

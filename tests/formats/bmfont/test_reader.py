@@ -15,7 +15,7 @@ from font_files import (
 from PIL import Image
 
 from glsprites import AssetError
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, layout_text
 
 SAMPLE = "AVA j😀"
 SAMPLE_BOXES = [(0, 2, 4, 6), (4, 2, 4, 6), (9, 2, 4, 6), (16, 2, 3, 8), (19, 1, 7, 7)]
@@ -235,7 +235,7 @@ def test_damaged_files_load_or_raise_asset_error(tmp_path, spelling):
             assert str(tmp_path) in str(error)
             outcomes.add("refused")
         else:
-            assert font._layout(SAMPLE + "\t~", 12, "center")
+            assert layout_text(font, SAMPLE + "\t~", 12, "center")
             outcomes.add("loaded")
     assert outcomes == {"loaded", "refused"}
 

@@ -115,7 +115,7 @@ def test_json_from_before_tiled_1_2(tmp_path):
     assert described == [("", {}), ("wall", {"hp": 3}), ("", {"hp": 4})]
 
 
-def test_objects_inherit_from_templates_and_tiles():
+def test_objects_inherit_from_object_templates_and_tiles():
     tilemap = gs.TileMap.load(FIXTURES / "templates.tmx")
     oak, sapling, other, bare, fence, _ = tilemap.objects
     assert tilemap.layers["props"].objects == tilemap.objects
@@ -129,7 +129,7 @@ def test_objects_inherit_from_templates_and_tiles():
     assert (tile.tileset, tile.id, tile.gid, tile.objects[0].shape) == ("things", 2, 22, "ellipse")
 
 
-def test_a_template_may_bring_its_own_tileset(tmp_path):
+def test_an_object_template_may_bring_its_own_tileset(tmp_path):
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
     objects = {"type": "objectgroup", "objects": [{"template": "parts\\Tree.tx"}]}
     tilemap = gs.TileMap.load(write_json(tmp_path, tile_layer(data=GIDS), objects))

@@ -1,7 +1,7 @@
 import pytest
 
 from glsprites import AssetError
-from glsprites.formats.files import MAX_DEPTH, read_json, read_text, read_xml
+from glsprites.formats.parsing import MAX_DEPTH, read_json, read_text, read_xml
 
 
 def write(folder, data):

@@ -8,12 +8,14 @@ import numpy as np
 
 from glsprites.checks.values import Array
 
-PLACES = 9  # Rounding here makes quarter turns and whole-number scales exact.
+PLACES = 9
+"""Results are rounded to this many decimals, which makes quarter turns and whole scales exact."""
+
 _QUARTER_ARCS = np.exp(0.5j * np.pi * (np.arange(2, 6)[:, None] + np.linspace(0, 1, 7)))
 
 
 class Pose(NamedTuple):
-    """Where an object's own `(0, 0)` lands, and one step along each of its own axes."""
+    """An affine transform: where an object's own `(0, 0)` lands, and its unit x and y vectors."""
 
     origin: complex
     across: complex = 1
@@ -26,18 +28,21 @@ class Pose(NamedTuple):
         return cls(origin, turn, turn * 1j)
 
     def within(self, outer: "Pose") -> "Pose":
-        """Return this pose as it is seen from outside `outer`."""
+        """Return the pose that applies this one first, and then `outer`."""
         origin, across, down = (each.real * outer.across + each.imag * outer.down for each in self)
         return Pose(outer.origin + origin, across, down)
 
     def placed(self, points: Array) -> Array:
-        """Return `(n, 2)` world numbers for some of the object's own points."""
+        """Transform points from the object's own coordinates to an `(n, 2)` array in the world."""
         world = self.origin + points.real * self.across + points.imag * self.down
         return np.stack([world.real, world.imag], axis=-1).round(PLACES)
 
 
 class Figure(NamedTuple):
-    """Corners. If it has radii, they are the centres of a box's arcs, from the top left."""
+    """A polygon, or a box with rounded corners, in an object's own coordinates.
+
+    If `radii` is not zero, `corners` are the centres of the four arcs, clockwise from the top left.
+    """
 
     corners: Array
     radii: complex = 0

@@ -1,4 +1,7 @@
-"""Turns the tiles of a Tiled map into quads, as Tiled places, flips and animates them."""
+"""Turns the tiles of a Tiled map into quads, as Tiled places, flips and animates them.
+
+Points and sizes are complex numbers, x + yj.
+"""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -6,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, frame_table
 from glsprites.batch.camera import unit
 from glsprites.batch.quads import Templates, sheet_templates
 from glsprites.checks.values import Array, Size
-from glsprites.drawables.tiles.palette import Palette
+from glsprites.drawables.tiles.quads import TileQuads
 from glsprites.model.animation import Animation
-from glsprites.model.figures import PLACES, Pose
 from glsprites.model.frame import ANCHOR_WORDS
 from glsprites.model.map import (
     FLIP_DIAGONAL,
@@ -21,22 +23,25 @@ from glsprites.model.map import (
     TURN_120,
     MapContents,
     MapObject,
+    flips_of,
+    with_pose,
 )
+from glsprites.model.object_geometry import PLACES, Pose
 from glsprites.model.texture import Picture, Texture, texels
 
 _SIXTHS = np.array([unit(60 * sixths) for sixths in range(4)])
 
 
 class PlacedObjects(NamedTuple):
-    """Tile objects with their poses in the world, and their quads and lowest y in their layer."""
+    """Tile objects, posed in the world, with their quads and bottom edges in layer coordinates."""
 
     objects: list[MapObject]
-    palette: Palette
-    feet: Array  # A quad's float32 is too coarse to tie with a sprite's `order`.
+    quads: TileQuads
+    bottoms: Array  # In float64, unlike the quads, so that one can equal a sprite's `order`.
 
 
-class TileArt:
-    """A map's sheet, and the palettes that draw its tiles in cells and as objects."""
+class TilePlacer:
+    """Makes a map's sheet and its quad tables, and keeps their animated tiles up to date."""
 
     def __init__(self, contents: MapContents, cell_size: Size) -> None:
         self._contents = contents
@@ -48,25 +53,25 @@ class TileArt:
             replace(frame, anchor=(-corner.real, -corner.imag))
             for frame, corner in zip(contents.frames, corners.tolist(), strict=True)
         )
-        self._shown = np.arange(len(self.sheet))
-        self._palettes: list[tuple[Palette, Array]] = []
+        self._shown = np.arange(len(self.sheet))  # For each tile, the frame that it shows now.
+        self._placed: list[tuple[TileQuads, Array]] = []
         self._lightened: dict[Picture, Picture] = {}
         self._clocks = _clocks([tile.animation for tile in contents.tiles])
-        self.cells = self._cell_palette(cell_size)
+        self.cell_quads = self._place_in_cells(cell_size)
 
     def renumber(self, cells: Array) -> None:
-        """Make the reader's cells index `self.cells`, in place."""
+        """Turn the reader's codes for flipped tiles into indexes of `cell_quads`, in place."""
         np.subtract(len(self.sheet) - 2, cells, out=cells, where=cells < -1)
 
-    def objects(self, objects: list[MapObject], origin: complex) -> PlacedObjects:
-        """Place the tile objects of a layer whose whole offset is `origin`."""
+    def place_objects(self, objects: list[MapObject], origin: complex) -> PlacedObjects:
+        """Place the tile objects of a layer whose offset, with those of its groups, is `origin`."""
         is_isometric = self._contents.geometry.layout == "isometric"
         usual = "bottom" if is_isometric else "bottomleft"
         tiles = np.array([each.tile for each in objects], np.intp)
         words = (self._contents.placements[tile].alignment or usual for tile in tiles)
         anchors = np.array([complex(*ANCHOR_WORDS[word]) for word in words], complex)
         sizes = np.array([complex(each.width, each.height) for each in objects], complex)
-        flips = np.array([each._flips for each in objects], int)
+        flips = np.array([flips_of(each) for each in objects], int)
         middles, across, down = self._posed(tiles, flips, sizes)
         turns = np.array([unit(each.rotation) for each in objects], complex)
         positions = np.array([complex(*each.position) for each in objects], complex)
@@ -75,32 +80,31 @@ class TileArt:
         corners = middles - (across + down) / 2
         poses = np.array([corners, across / natural.real.clip(1), down / natural.imag.clip(1)])
         posed = [
-            replace(each, _pose=Pose(*pose))
+            with_pose(each, Pose(*pose))
             for each, pose in zip(objects, poses.T.tolist(), strict=True)
         ]
-        feet = (middles.imag + (abs(across.imag) + abs(down.imag)) / 2).round(PLACES) - origin.imag
-        return PlacedObjects(posed, self._palette(tiles, middles - origin, across, down), feet)
+        bottoms = (middles.imag + (abs(across.imag) + abs(down.imag)) / 2).round(PLACES)
+        quads = self._tile_quads(tiles, middles - origin, across, down)
+        return PlacedObjects(posed, quads, bottoms - origin.imag)
 
-    def lightened(self, templates: Templates) -> Templates:
-        """Return quads for a tinted layer. Tiled lays each texel on white before it tints it."""
-        for picture in templates.pictures:
+    def lightened(self, table: Templates) -> Templates:
+        """Return the quad table for a tinted layer. Tiled lays texels on white before tinting."""
+        for picture in table.pictures:
             if picture not in self._lightened:
                 self._lightened[picture] = _on_white(picture)
-        return replace(
-            templates, pictures=tuple(map(self._lightened.__getitem__, templates.pictures))
-        )
+        return replace(table, pictures=tuple(map(self._lightened.__getitem__, table.pictures)))
 
     def set_time(self, time: float) -> None:
-        """Show in every palette the frames that the animations have reached."""
+        """Update every quad table with the frames that the animations show at `time`."""
         shown = self._shown.copy()
         for clock, tiles, frames in self._clocks:
             shown[tiles] = frames[:, clock.index_at(time)]
         if not np.array_equal(shown, self._shown):
             self._shown = shown
-            for palette, tiles in self._palettes:
-                palette.show(self._showing(palette.templates.quads, tiles))
+            for placed, tiles in self._placed:
+                placed.set_table(self._current_table(placed.table.quads, tiles))
 
-    def _cell_palette(self, cell_size: Size) -> Palette:
+    def _place_in_cells(self, cell_size: Size) -> TileQuads:
         """Return a quad for each tile, and then one for each of the flipped tiles."""
         contents = self._contents
         plain = [(index, 0) for index in range(len(self.sheet))]
@@ -108,10 +112,13 @@ class TileArt:
         fills_cell = np.array([each.fills_cell for each in contents.placements], bool)
         sizes = np.where(fills_cell, complex(*contents.geometry.tile_size), self._sizes)[tiles]
         middles, across, down = self._posed(tiles, flips, sizes)
-        return self._palette(tiles, middles + (cell_size[1] - sizes.imag) * 1j, across, down)
+        return self._tile_quads(tiles, middles + (cell_size[1] - sizes.imag) * 1j, across, down)
 
     def _posed(self, tiles: Array, flips: Array, sizes: Array) -> tuple[Array, Array, Array]:
-        """Return the middle and the two edges of tiles that fill boxes of `sizes` at the origin."""
+        """Fit tiles into boxes of `sizes` at the origin, and flip them.
+
+        Returns each quad's centre, and the vectors along its top edge and its left edge.
+        """
         natural = self._sizes[tiles]
         x, y = sizes.real / natural.real.clip(1), sizes.imag / natural.imag.clip(1)
         scales = np.where(self._keeps_aspect[tiles], np.minimum(x, y) * (1 + 1j), x + y * 1j)
@@ -123,28 +130,36 @@ class TileArt:
         if self._contents.geometry.layout == "hexagonal":
             turns = _SIXTHS[is_diagonal + 2 * (flips & TURN_120)]
             return middles, _scaled(across, mirrors) * turns, _scaled(down, mirrors) * turns
-        middles += is_diagonal * (sizes.imag - sizes.real) * (0.5 + 0.5j)  # Keeps the bottom left.
+        # A diagonal flip swaps the width and the height, and leaves the bottom left corner fixed.
+        middles += is_diagonal * (sizes.imag - sizes.real) * (0.5 + 0.5j)
         across, down = np.where(is_diagonal, [across * 1j, down * -1j], [across, down])
         return middles, _scaled(across, mirrors), _scaled(down, mirrors)
 
-    def _palette(self, tiles: Array, middles: Array, across: Array, down: Array) -> Palette:
+    def _tile_quads(self, tiles: Array, middles: Array, across: Array, down: Array) -> TileQuads:
         quads = sheet_templates(self.sheet).quads[tiles]
         quads["corner"] = middles - (across + down) / 2
         quads["across"], quads["down"] = across, down
-        palette = Palette(self.sheet, self._showing(quads, tiles), tiles)
-        self._palettes.append((palette, tiles))
-        return palette
+        placed = TileQuads(self.sheet, self._current_table(quads, tiles), tiles)
+        self._placed.append((placed, tiles))
+        return placed
 
-    def _showing(self, quads: Array, tiles: Array) -> Templates:
-        """Return quads with their tiles' present frames, stretched to fit as they are in Tiled."""
-        table, frames = self.sheet._table, self._shown[tiles]
+    def _current_table(self, quads: Array, tiles: Array) -> Templates:
+        """Return a quad table in which each quad shows its tile's current animation frame.
+
+        A frame of another size is stretched over the quad, as it is in Tiled.
+        """
+        frames, shown = frame_table(self.sheet), self._shown[tiles]
         quads = quads.copy()
-        quads["source"] = table.rects[frames]
-        return Templates(quads, table.picture_indexes[frames], table.pictures)
+        quads["source"] = frames.rects[shown]
+        return Templates(quads, frames.picture_indexes[shown], frames.pictures)
 
 
 def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, Array]]:
-    """Group animated tiles by their timing, as a clock, the tiles, and a row of frames for each."""
+    """Group the animated tiles that have the same durations, so that one look-up serves them all.
+
+    A group is an animation that gives the step number at a time, the tiles' indexes, and a
+    `(tiles, steps)` array of frame indexes.
+    """
     groups: dict[tuple[float, ...], dict[int, tuple[int, ...]]] = defaultdict(dict)
     for tile, animation in enumerate(animations):
         if animation is not None:
@@ -156,7 +171,7 @@ def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, 
 
 
 def _on_white(picture: Picture) -> Picture:
-    """Return a picture with the colours that it has on white, and its own alpha."""
+    """Return a picture whose colours are composited over white, with its alpha unchanged."""
     pixels = texels(picture)
     is_soft = pixels[..., 3] % 255 > 0
     if not is_soft.any():

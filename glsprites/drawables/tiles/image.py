@@ -1,0 +1,31 @@
+"""The content of a map's image layer."""
+
+import numpy as np
+
+from glsprites.batch.quads import Templates, as_points, features, unposed
+from glsprites.checks.values import Array
+from glsprites.drawables.tiles.content import Content, VisibleQuads
+from glsprites.model.map import Backdrop
+
+
+class ImageContent(Content):
+    """One image. A repeating image is still one quad, whose source rectangle wraps round."""
+
+    def __init__(self, backdrop: Backdrop) -> None:
+        self._backdrop = backdrop
+
+    def visible_quads(self, low: Array, high: Array) -> VisibleQuads | None:
+        texture, repeats = self._backdrop
+        if texture is None:
+            return None
+        period = np.array(texture.size)
+        corners = np.where(repeats, low // period * period, 0)
+        size = np.where(repeats, np.ceil((high - corners).max(axis=0)) + 1, period)
+        quads = unposed(np.array([[0, 0, *size]]), size[None], np.zeros((1, 2)))
+        return VisibleQuads(
+            Templates(quads, np.zeros(1, np.intp), (texture,)),
+            np.zeros(len(low), np.intp),
+            features(mapped=any(repeats), wrapped=any(repeats)),
+            as_points(corners),
+            np.ones(len(low), np.intp),
+        )
