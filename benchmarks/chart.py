@@ -8,11 +8,17 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from benchmarks.contenders import ENTRIES
+from benchmarks.contenders.entry import RELEASE
 from benchmarks.plan import Job
 from benchmarks.results import Findings, Result
 
-_COLORS = {"glsprites": "#e0662b", "peers": "#4a78b0", "bare OpenGL": "#a3a9b0"}
-_KINDS = {"glsprites": "glsprites", "moderngl": "bare OpenGL"}
+_COLORS = {
+    "glsprites": "#e0662b",
+    "its release": "#f0b899",
+    "peers": "#4a78b0",
+    "bare OpenGL": "#a3a9b0",
+}
+_KINDS = {"glsprites": "glsprites", RELEASE: "its release", "moderngl": "bare OpenGL"}
 _PACKAGES = {entry.name: entry.package for entry in ENTRIES}
 
 

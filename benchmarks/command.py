@@ -9,7 +9,8 @@ from pathlib import Path
 
 import glsprites as gs
 from benchmarks import plan
-from benchmarks.contenders import ENTRIES, Entry
+from benchmarks.contenders import ENTRIES
+from benchmarks.contenders.entry import RELEASE, Entry
 from benchmarks.machine import describe
 from benchmarks.report import report
 from benchmarks.results import Findings
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None, entries: Sequence[Entry] = ENTR
         parser.error("--size must be even, so that a sprite's centre lies between pixels")
     wanted = options.contenders
     entries = [e for e in entries if not wanted or e.name in wanted or e.package in wanted]
+    if options.counts:  # Whoever names a count wants every chosen contender to run it.
+        entries = [entry._replace(only=()) for entry in entries]
     try:
         options.out.mkdir(parents=True, exist_ok=True)
         findings = Findings.load(options.show) if options.show else _measure(options, entries)
@@ -57,6 +60,7 @@ def _measure(options: argparse.Namespace, entries: Sequence[Entry]) -> Findings:
         for number, job in enumerate(chosen, 1):
             _say(f"[{number}/{len(chosen)}, {time.monotonic() - start:.0f} s] {job}")
             runner.run(job)
+            runner.keep_workers_for(chosen[number:])
     return runner.findings
 
 
@@ -71,7 +75,7 @@ def _positive(text: str) -> int:
 
 
 def _parser(entries: Sequence[Entry]) -> argparse.ArgumentParser:
-    names = list(dict.fromkeys([*(entry.name for entry in entries), "glsprites"]))
+    names = list(dict.fromkeys([*(entry.name for entry in entries), "glsprites", RELEASE]))
     workloads = "; ".join(f"{name}: {meaning}" for name, meaning in plan.WORKLOADS.items())
     parser = argparse.ArgumentParser(
         "python -m benchmarks",

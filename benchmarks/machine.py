@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import glsprites as gs
+from benchmarks import internals
 from benchmarks.contenders.base import GPU_VARIABLE
 from benchmarks.processes import NO_DRAWING, Worker
-from glsprites.gl.context.context import is_software
-from glsprites.gl.context.headless import each_gpu
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def describe(gpu: int | None) -> Machine:
     return Machine(
         renderer=renderer,
         gpu=gpu,
-        is_software=is_software(renderer),
+        is_software=internals.is_software(renderer),
         can_skip_drawing=can_skip_drawing,
         cpu=_cpu_name(),
         cores=cores or 1,
@@ -51,12 +50,7 @@ def describe(gpu: int | None) -> Machine:
 def _find_gpu(gpu: int | None) -> tuple[int, str]:
     with gs.Device.headless((1, 1), gpu=gpu) as device:
         renderer = device.renderer
-    indexes: dict[str, int] = {}
-    for index, context in each_gpu(gpu):
-        if not isinstance(context, str):
-            indexes.setdefault(context.renderer, index)
-            context.close()
-    return indexes[renderer], renderer
+    return internals.gpu_indexes(gpu)[renderer], renderer
 
 
 def _really_draws() -> bool:

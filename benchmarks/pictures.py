@@ -9,8 +9,9 @@ from benchmarks.scene import BACKGROUND, CHARACTERS, SCREEN, SMALL_SCENE, Array,
 
 TOLERANCE = 4
 """How many levels a channel may be off: libraries round stacked alpha differently."""
-TURNED_SHARE = 0.01
-"""The share of a rotated scene's pixels that may differ, being centred on a texel's edge."""
+EDGE_SHARE = 0.01
+"""The share of a rotated or scaled scene's pixels that may differ, being centred on an edge."""
+_OFF_THE_GRID = "changing", "sizes", "rotated", "lines"
 
 
 def expected(scene: Scene, index: int) -> Array:
@@ -29,7 +30,7 @@ def expected(scene: Scene, index: int) -> Array:
         ]
         frames = np.array([CHARACTERS.index(character) for character in "".join(pose.texts)])
         return _paint(SCREEN, scene.images, frames, Pose(np.array(centres)))
-    return _paint(SCREEN, scene.images, scene.frames, pose)
+    return _paint(SCREEN, scene.images, scene.frames if pose.frames is None else pose.frames, pose)
 
 
 def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLERANCE) -> str | None:
@@ -39,7 +40,7 @@ def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLER
     errors = np.abs(actual.astype(np.int16) - wanted).max(axis=-1)
     wrong = np.count_nonzero(errors > tolerance)
     painted = np.count_nonzero((wanted != BACKGROUND[:3]).any(axis=-1))
-    if wrong <= (painted * TURNED_SHARE if workload == "changing" else 0):
+    if wrong <= (painted * EDGE_SHARE if workload in _OFF_THE_GRID else 0):
         return None
     return f"{wrong:,} pixels differ, by up to {errors.max()} levels"
 
@@ -47,20 +48,26 @@ def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLER
 def _paint(size: tuple[int, int], images: Array, frames: Array, pose: Pose) -> Array:
     canvas = np.full((*size[::-1], 3), BACKGROUND[:3], np.float64)
     height, width = images.shape[1:3]
+    scales = pose.scales.tolist()
     for index, (x, y) in enumerate(pose.positions.tolist()):
-        scale = 1 if pose.scale is None else float(pose.scale[index])
+        scale_x, scale_y = scales[index]
         angle = 0 if pose.rotation is None else math.radians(pose.rotation[index])
-        reach = math.ceil(scale * math.hypot(width, height) / 2)
+        reach = math.ceil(math.hypot(width * scale_x, height * scale_y) / 2)
         ys, xs = np.meshgrid(
             np.arange(max(int(y) - reach, 0), min(int(y) + reach, size[1])),
             np.arange(max(int(x) - reach, 0), min(int(x) + reach, size[0])),
             indexing="ij",
         )
-        offsets = (xs + 0.5 - x + 1j * (ys + 0.5 - y)) / cmath.rect(scale, angle)
-        u, v = offsets.real + width / 2, offsets.imag + height / 2
+        offsets = (xs + 0.5 - x + 1j * (ys + 0.5 - y)) / cmath.rect(1, angle)
+        u, v = offsets.real / scale_x + width / 2, offsets.imag / scale_y + height / 2
         inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
+        if pose.clips is not None:
+            left, top, across, down = pose.clips[index]
+            inside &= (xs >= left) & (xs < left + across) & (ys >= top) & (ys < top + down)
         texels = images[frames[index], v[inside].astype(int), u[inside].astype(int)]
         color = texels * (1.0 if pose.tint is None else pose.tint[index] / 255)
+        if pose.brightness is not None:
+            color[:, :3] *= pose.brightness[index]
         at = ys[inside], xs[inside]
         canvas[at] += (color[:, :3] - canvas[at]) * color[:, 3:] / 255
     return np.rint(canvas).astype(np.uint8)

@@ -13,6 +13,14 @@ WORKLOADS = {
     "text": "labels whose text changes",
     "scenes": "64x64 scenes of 50 moving sprites, read back",
     "guard": "a moving sprite in a host's context",
+    "sizes": "moving, each with a width and a height of its own",
+    "animated": "every sprite's frame changes",
+    "calls": "moving, by plain, rotated and tinted blits, and as rectangles and lines",
+    "single": "a frame of one moving sprite",
+    "clips": "moving, each in a clip of its own",
+    "uniforms": "moving, each with its own value of an effect's uniform",
+    "widgets": "moving, each with a clip and a texture of its own",
+    "images": "a still layer with an image of its own for each sprite",
 }
 
 
@@ -34,20 +42,39 @@ class Job(NamedTuple):
         return f"{MODES[self.mode]}, {self.subject}"
 
 
-FULL_RUN = (
-    *(Job("cpu", "still", count) for count in (1000, 1_000_000)),
-    *(Job("cpu", "moving", 10**power) for power in range(2, 7)),
-    Job("cpu", "changing", 100_000),
-    Job("cpu", "shadowed", 10_000),
-    Job("cpu", "textures", 10_000),
-    Job("cpu", "text", 1000),
-    Job("cpu", "guard", 1),
+# The jobs that the targets or the release's contenders refer to by name.
+MOVING = Job("cpu", "moving", 10_000)
+CHANGING = Job("cpu", "changing", 10_000)
+SIZES = Job("cpu", "sizes", 10_000)
+ANIMATED = Job("cpu", "animated", 10_000)
+CALLS = Job("cpu", "calls", 10_000)
+SINGLE = Job("cpu", "single", 1)
+CLIPS = Job("cpu", "clips", 1000)
+UNIFORMS = Job("cpu", "uniforms", 1000)
+WIDGETS = Job("cpu", "widgets", 10_000, 16)
+IMAGES = Job("cpu", "images", 10_000, 16)
+_SPRITE_FRAMES = (
     Job("frame", "still", 10_000),
     Job("frame", "moving", 10_000),
     Job("frame", "moving", 100_000, 8),
     Job("frame", "changing", 10_000),
     Job("frame", "shadowed", 10_000),
     Job("frame", "textures", 10_000),
+)
+BULK = (Job("cpu", "moving", 100_000), Job("cpu", "changing", 100_000), *_SPRITE_FRAMES)
+"""Where `draw_many` and `SpriteLayer` are compared with the release's."""
+
+FULL_RUN = (
+    *(Job("cpu", "still", count) for count in (1000, 1_000_000)),
+    *(Job("cpu", "moving", 10**power) for power in range(2, 7)),
+    CHANGING,
+    Job("cpu", "changing", 100_000),
+    Job("cpu", "shadowed", 10_000),
+    Job("cpu", "textures", 10_000),
+    Job("cpu", "text", 1000),
+    Job("cpu", "guard", 1),
+    *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, WIDGETS, IMAGES),
+    *_SPRITE_FRAMES,
     Job("frame", "text", 1000),
     Job("frame", "scenes", 256, 8),
 )

@@ -74,7 +74,8 @@ def _rows(findings: Findings, mode: str) -> Iterator[tuple[str, ...]]:
 
 
 def _cells(result: Result) -> tuple[str, ...]:
-    (low, high), count, stats = result.quartiles, result.job.count, result.stats
+    (low, high), stats = result.quartiles, result.stats
+    count = result.count or result.job.count
     uploaded = _figure(stats["bytes_uploaded"] / count) if stats else ""
     return (
         _figure(result.median * 1e3),

@@ -13,13 +13,17 @@ from benchmarks.plan import Job
 
 @dataclass
 class Result:
-    """One contender in one job. `seconds` is a frame's time in each round."""
+    """One contender in one job. `seconds` is a frame's time in each round.
+
+    `count` is how many things it drew, where that is not the job's count.
+    """
 
     job: Job
     contender: str
     seconds: list[float] = field(default_factory=list)
     stats: dict[str, int] = field(default_factory=dict)
     profile: str = ""
+    count: int | None = None
 
     @property
     def median(self) -> float:
@@ -43,6 +47,11 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
+    def note(self, text: str) -> None:
+        """Add a note, unless it is there already."""
+        if text not in self.notes:
+            self.notes.append(text)
+
     def by_job(self) -> dict[Job, dict[str, Result]]:
         """Return each job's results by contender."""
         jobs: dict[Job, dict[str, Result]] = {}
@@ -63,7 +72,12 @@ class Findings:
         data = json.loads(path.read_bytes())
         results = [
             Result(
-                Job(**row["job"]), row["contender"], row["seconds"], row["stats"], row["profile"]
+                Job(**row["job"]),
+                row["contender"],
+                row["seconds"],
+                row["stats"],
+                row["profile"],
+                row.get("count"),
             )
             for row in data["results"]
         ]

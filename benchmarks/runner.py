@@ -10,13 +10,13 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks import pictures, worker
-from benchmarks.contenders import Entry
-from benchmarks.contenders.base import GPU_VARIABLE
+from benchmarks.contenders.entry import Entry
 from benchmarks.machine import Machine
 from benchmarks.plan import Job
-from benchmarks.processes import NO_DRAWING, Worker, display
+from benchmarks.pool import Pool
+from benchmarks.recipes import scene_of
 from benchmarks.results import Findings, Result
-from benchmarks.scene import Array, Scene
+from benchmarks.scene import Array
 
 # A crowd hides its lower sprites, so the check against the painter uses few.
 _CHECKED_COUNTS, _CHECKED_SPRITES = {"scenes": 4, "text": 100}, 300
@@ -44,8 +44,7 @@ class Runner(ExitStack):
         super().__init__()
         self.findings = Findings(machine, {"numpy": metadata.version("numpy")})
         self._entries, self._settings = entries, settings
-        self._workers: dict[tuple[str, bool], Worker] = {}
-        self._environments: dict[str, dict[str, str] | None] = {}
+        self._pool = self.enter_context(Pool(self.findings))
         self._checked: set[tuple[str, Job]] = set()
 
     def run(self, job: Job) -> None:
@@ -54,8 +53,8 @@ class Runner(ExitStack):
         for entry in self._entries:
             with self._reporting(entry, job, results):
                 if self._takes_part(entry, job) and self._passes_check(entry, job):
-                    self._worker(entry, job).call(worker.load, entry, job)
-                    results[entry] = Result(job, entry.name)
+                    self._pool.load(entry, job)
+                    results[entry] = Result(job, entry.name, count=entry.work(job).count)
         if job.mode == "frame":
             self._compare_in_full(job, results)
         loaded = list(results)
@@ -64,45 +63,26 @@ class Runner(ExitStack):
                 if (entry := loaded[(number + place) % len(loaded)]) in results:
                     with self._reporting(entry, job, results):
                         timing = "time", self._settings.seconds, self._waiting(job)
-                        seconds = self._worker(entry, job).call(worker.ask, *timing)
+                        seconds = self._pool.worker(entry, job).call(worker.ask, *timing)
                         results[entry].seconds.append(seconds)
         for entry, result in list(results.items()):
             with self._reporting(entry, job, results):
                 self._wind_up(entry, result)
         self.findings.results += results.values()
 
+    def keep_workers_for(self, jobs: Sequence[Job]) -> None:
+        """Free the memory of the contenders that take part in none of these jobs."""
+        for entry in self._entries:
+            if not any(map(entry.runs, jobs)):
+                self._pool.dismiss(entry)
+
     def _takes_part(self, entry: Entry, job: Job) -> bool:
-        if not entry.runs(job):
-            return False
-        if entry.name not in self._environments:
-            self._environments[entry.name] = self._environment(entry)
-        if self._environments[entry.name] is None:
+        if not (entry.runs(job) and self._pool.admits(entry)):
             return False
         if entry.most is not None and job.count > entry.most:
-            self._note(f"{entry.name} is not run above {entry.most:,} sprites.")
+            self.findings.note(f"{entry.name} is not run above {entry.most:,} sprites.")
             return False
         return True
-
-    def _environment(self, entry: Entry) -> dict[str, str] | None:
-        """Return what a contender's workers need, or None if it cannot run here."""
-        try:
-            self.findings.versions[entry.package] = metadata.version(entry.package)
-        except metadata.PackageNotFoundError:
-            self._note(f"{entry.name} is skipped: it is not installed.")
-            return None
-        found = self.enter_context(display()) if entry.needs_display else {}
-        if found is None:
-            self._note(f"{entry.name} is skipped: it needs a display, or Xvfb.")
-            return None
-        return found | {GPU_VARIABLE: str(self.findings.machine.gpu)}
-
-    def _worker(self, entry: Entry, job: Job) -> Worker:
-        skips_drawing = job.mode == "cpu" and self.findings.machine.can_skip_drawing
-        if (key := (entry.name, skips_drawing)) not in self._workers:
-            environment = self._environments[entry.name] or {}
-            started = Worker(environment | (NO_DRAWING if skips_drawing else {}))
-            self._workers[key] = self.enter_context(started)
-        return self._workers[key]
 
     def _waiting(self, job: Job) -> str:
         if job.mode == "frame":
@@ -115,14 +95,15 @@ class Runner(ExitStack):
         small = job._replace(mode="frame", count=min(job.count, most))
         if not entry.draws or (entry.name, small) in self._checked:
             return True
-        process = self._worker(entry, small)
-        renderer = process.call(worker.load, entry, small)
+        renderer = self._pool.load(entry, small)
         if renderer not in (None, self.findings.machine.renderer):
-            self._note(f"{entry.name} is skipped: it would draw on {renderer}.")
-            self._environments[entry.name] = None
+            self._pool.skip(entry, f"it would draw on {renderer}")
             return False
-        drawn = process.call(worker.ask, "pictures")
-        self._compare(entry, small, drawn, _expected(small), "the reference")
+        drawn, work = (
+            self._pool.worker(entry, small).call(worker.ask, "pictures"),
+            entry.work(small),
+        )
+        self._compare(entry, work, drawn, _expected(work), "the reference")
         self._checked.add((entry.name, small))
         return True
 
@@ -132,7 +113,7 @@ class Runner(ExitStack):
         tolerance = 0 if job.workload == "scenes" else pictures.TOLERANCE
         for entry in [entry for entry in results if entry.draws]:
             with self._reporting(entry, job, results):
-                drawn = self._worker(entry, job).call(worker.ask, "pictures")
+                drawn = self._pool.worker(entry, job).call(worker.ask, "pictures")
                 first = first or (drawn, entry.name)
                 self._compare(entry, job, drawn, *first, tolerance)
 
@@ -154,7 +135,7 @@ class Runner(ExitStack):
 
     def _wind_up(self, entry: Entry, result: Result) -> None:
         job = result.job
-        process = self._worker(entry, job)
+        process = self._pool.worker(entry, job)
         result.stats = process.call(worker.ask, "stats")
         if self._settings.profile:
             result.profile = process.call(worker.ask, "profile", 1, self._waiting(job))
@@ -169,15 +150,10 @@ class Runner(ExitStack):
         except Exception as error:  # A peer may raise anything, and the rest can still be timed.
             self.findings.failures.append(f"{entry.name} in {job}: {type(error).__name__}: {error}")
             results.pop(entry, None)
-            for key in [key for key in self._workers if key[0] == entry.name]:
-                self._workers.pop(key).close()
-
-    def _note(self, text: str) -> None:
-        if text not in self.findings.notes:
-            self.findings.notes.append(text)
+            self._pool.dismiss(entry)
 
 
 @lru_cache(maxsize=1)
 def _expected(job: Job) -> list[Array]:
-    scene = Scene.of(job)
+    scene = scene_of(job)
     return [pictures.expected(scene, index) for index in range(len(scene.poses))]

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
-
-from benchmarks.plan import Job
+from PIL import Image
 
 Array: TypeAlias = NDArray[Any]
 
@@ -16,13 +14,14 @@ SCREEN = WIDTH, HEIGHT = 1280, 720
 BACKGROUND = (40, 60, 90, 255)
 SMALL_SCENE, SPRITES_A_SCENE = (64, 64), 50
 CHARACTERS, GLYPH = "0123456789HP:", (8, 12)
-_POSES = 2
 
 
 class Pose(NamedTuple):
     """One frame's values, a row for each sprite. What changes does so for every sprite.
 
-    Positions are whole pixels with y down: a sprite's centre, or a label's top left.
+    Positions are whole pixels with y down: a sprite's centre, or a label's top left. `scale`
+    has one number a sprite, or x and y. `frames` stand in for the scene's own, `clips` are
+    `(x, y, width, height)`, and `brightness` is an effect's uniform that multiplies the colour.
     """
 
     positions: Array
@@ -30,32 +29,35 @@ class Pose(NamedTuple):
     scale: Array | None = None
     tint: Array | None = None
     texts: tuple[str, ...] = ()
+    frames: Array | None = None
+    clips: Array | None = None
+    brightness: Array | None = None
+
+    @property
+    def arrays(self) -> dict[str, Any]:
+        """The arrays that it has, by name, in the order above."""
+        return {name: a for name, a in self._asdict().items() if isinstance(a, np.ndarray)}
+
+    @property
+    def scales(self) -> Array:
+        """Each sprite's scale in x and in y, however `scale` gives it."""
+        ones = np.ones(self.positions.shape)
+        return ones if self.scale is None else ones * self.scale.reshape(len(ones), -1)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Straight RGBA `images` of one size, each sprite's index among them, and the poses."""
+    """Straight RGBA `images` of one size, each sprite's index among them, and the poses.
+
+    With `separate_images`, glsprites gets each image as a texture, and not all as one strip.
+    """
 
     workload: str
     images: Array
     frames: Array
     poses: list[Pose]
     shadow_depth: int = 0
-
-    @classmethod
-    def of(cls, job: Job) -> Self:
-        """Make a job's scene, which is the same in every process."""
-        rng = np.random.default_rng(0)
-        images = _glyphs() if job.workload == "text" else _balls(job)
-        shape = (job.count, SPRITES_A_SCENE) if job.workload == "scenes" else (job.count,)
-        start = rng.integers(0, SMALL_SCENE if job.workload == "scenes" else SCREEN, (*shape, 2))
-        step = 0 if job.workload == "text" else rng.choice([-3, -2, -1, 1, 2, 3], start.shape)
-        poses = [
-            _pose(job, (start + index * step).astype(np.float32), index)
-            for index in range(1 if job.workload == "still" else _POSES)
-        ]
-        frames = (np.arange(np.prod(shape), dtype=np.int32) % len(images)).reshape(shape)
-        return cls(job.workload, images, frames, poses, 3 if job.workload == "shadowed" else 0)
+    separate_images: bool = False
 
     @property
     def size(self) -> tuple[int, int]:
@@ -116,37 +118,3 @@ def rows(array: Array | None) -> list[Any]:
 def y_up(positions: Array) -> Array:
     """Return positions measured from the screen's bottom left."""
     return positions * (1, -1) + (0, HEIGHT)
-
-
-def _pose(job: Job, positions: Array, index: int) -> Pose:
-    rng = np.random.default_rng(index + 1)
-    if job.workload == "text":
-        scores = rng.integers(500, 5000, job.count) * _POSES + index
-        return Pose(positions, texts=tuple(f"HP:{score}" for score in scores))
-    if job.workload == "changing":
-        rotation = rng.uniform(0, 360, job.count).astype(np.float32)
-        scale = rng.uniform(0.5, 1.5, job.count).astype(np.float32)
-        tint = rng.integers(64, 128, (job.count, 4), np.uint8) * _POSES + index
-        tint[:, 3] = 255
-        return Pose(positions, rotation, scale, tint)
-    return Pose(positions)
-
-
-def _balls(job: Job) -> Array:
-    """Return soft-edged discs, shaded so that a flip or a turn shows."""
-    count, radius = 64 if job.workload == "textures" else 4, job.size / 2
-    y, x = np.mgrid[: job.size, : job.size] + 0.5
-    colors = np.random.default_rng(0).integers(90, 256, (count, 1, 1, 3))
-    images = np.empty((count, job.size, job.size, 4), np.uint8)
-    images[..., :3] = colors * (1 - (0.2 * x + 0.5 * y) / job.size)[..., None]
-    images[..., 3] = 255 * np.clip(radius - np.hypot(x - radius, y - radius), 0, 1)
-    return images
-
-
-def _glyphs() -> Array:
-    images = np.full((len(CHARACTERS), *GLYPH[::-1], 4), 255, np.uint8)
-    for image, character in zip(images, CHARACTERS, strict=True):
-        coverage = Image.new("L", GLYPH)
-        ImageDraw.Draw(coverage).text((0, -1), character, 255, ImageFont.load_default(11))
-        image[..., 3] = np.asarray(coverage)
-    return images

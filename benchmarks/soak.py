@@ -21,7 +21,10 @@ from pathlib import Path
 import moderngl
 import numpy as np
 
+sys.path.append(str(Path(__file__).parents[1]))  # A script does not see its own package.
+
 import glsprites as gs
+from benchmarks import internals
 
 REPORTS = 5
 ALLOWED_MEGABYTES = 5  # What malloc may keep back. A leak of 70 bytes a frame is more.
@@ -31,8 +34,8 @@ KINDS = "Texture", "Buffer", "Framebuffer", "VertexArray", "Program"
 def live_objects(device, highest):
     """Count a device's GL objects by asking the driver about each name up to `highest`."""
     ask = ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)
-    with device._entered():
-        address = device._context.gl.load_opengl_function
+    with internals.entered(device):
+        address = partial(internals.gl_address, device)
         return sum(sum(map(ask(address(f"glIs{kind}")), range(1, highest))) for kind in KINDS)
 
 
@@ -43,7 +46,7 @@ def measure(device, highest_name):
     return {
         "MB": round(pages * resource.getpagesize() / 2**20, 1),
         "GL objects": live_objects(device, highest_name),
-        "atlas pages": device._gpu.textures.atlas.pages.layers,
+        "atlas pages": internals.atlas_pages(device),
         "descriptors": len(list(Path("/proc/self/fd").iterdir())),
         "threads": len(list(Path("/proc/self/task").iterdir())),
     }

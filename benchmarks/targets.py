@@ -1,28 +1,17 @@
 """The project's speed and memory targets, and how a run measures up to them."""
 
 import operator
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from benchmarks import plan, release
+from benchmarks.measures import Measure, Table, Target, count, growth, memory, ratio
 from benchmarks.plan import ON_HARDWARE, Job
-from benchmarks.results import Findings, Result
-
-Table: TypeAlias = dict[Job, dict[str, Result]]
-Measure: TypeAlias = Callable[[Table], float]
+from benchmarks.results import Findings
 
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _SAME = 1.2  # The ratio within which two times count as the same.
 _MILLION = 1_000_000
-
-
-class Target(NamedTuple):
-    """`measure` must stand in `relation` to `bound`. It raises `KeyError` for want of a result."""
-
-    where: str
-    what: str
-    measure: Measure
-    relation: str
-    bound: float
 
 
 class Verdict(NamedTuple):
@@ -44,64 +33,67 @@ def verdicts(findings: Findings) -> list[Verdict]:
         except KeyError:
             continue
         met = _RELATIONS[relation](value, bound)
-        judged.append(Verdict(where, what, f"{relation} {bound:g}", value, met))
+        judged.append(Verdict(where, what, f"{relation} {bound:.3g}", value, met))
     return judged
 
 
-def _ratio(job: Job, top: str, bottom: str, relation: str, bound: float) -> Target:
-    def measure(table: Table) -> float:
-        return table[job][top].median / table[job][bottom].median
-
-    return Target(str(job), f"{top} / {bottom}", measure, relation, bound)
-
-
-def _growth(name: str, large: Job, small: Job, bound: float) -> Target:
-    def measure(table: Table) -> float:
-        return table[large][name].median / table[small][name].median
-
-    return Target(str(large), f"{name} / the same with {small.count:,}", measure, "<=", bound)
-
-
-def _count(job: Job, name: str, stat: str, bound: int) -> Target:
-    what = f"{name}: {stat.replace('_', ' ')}"
-    return Target(str(job), what, lambda table: table[job][name].stats[stat], "<=", bound)
-
-
-def _memory(job: Job, name: str, what: str, stats: tuple[str, ...], bound: int) -> Target:
-    def measure(table: Table) -> float:
-        return sum(table[job][name].stats[stat] for stat in stats) / job.count
-
-    return Target(str(job), f"{name}: peak bytes a sprite, {what}", measure, "<", bound)
-
-
-def _moving(count: int) -> Job:
-    return Job("cpu", "moving", count)
+def _moving(sprites: int) -> Job:
+    return Job("cpu", "moving", sprites)
 
 
 def _bulk() -> Iterator[Target]:
     many, most = _moving(100_000), _moving(_MILLION)
     still = Job("cpu", "still", _MILLION)
-    yield _ratio(many, "arcade", "SpriteLayer", ">=", 200)
-    yield _ratio(most, "SpriteLayer", "bare-upload", "<=", 3)
-    yield _memory(most, "SpriteLayer", "GPU copy aside", ("peak_bytes",), 100)
-    yield _count(still, "SpriteLayer", "bytes_uploaded", 0)
-    yield _growth("SpriteLayer", still, still._replace(count=1000), _SAME)
-    yield _ratio(many, "arcade", "draw_many", ">=", 15)
-    yield _ratio(many, "arcade", "draw_many", ">=", 30)
-    yield _memory(many, "draw_many", "with GPU copy", ("peak_bytes", "first_bytes_uploaded"), 400)
-    yield _growth("draw_many", most, many, 15)
-    yield _ratio(Job("cpu", "changing", 100_000), "arcade", "draw_many", ">=", 10)
+    yield ratio(many, "arcade", "SpriteLayer", ">=", 200)
+    yield ratio(most, "SpriteLayer", "bare-upload", "<=", 3)
+    yield memory(most, "SpriteLayer", "GPU copy aside", ("peak_bytes",), 100)
+    yield count(still, "SpriteLayer", "bytes_uploaded", 0)
+    yield growth("SpriteLayer", still, still._replace(count=1000), _SAME)
+    yield ratio(many, "arcade", "draw_many", ">=", 15)
+    yield ratio(many, "arcade", "draw_many", ">=", 30)
+    yield memory(many, "draw_many", "with GPU copy", ("peak_bytes", "first_bytes_uploaded"), 400)
+    yield growth("draw_many", most, many, 15)
+    yield ratio(Job("cpu", "changing", 100_000), "arcade", "draw_many", ">=", 10)
     for workload in "shadowed", "textures":
-        yield _count(Job("cpu", workload, 10_000), "draw_many", "draw_calls", 1)
+        yield count(Job("cpu", workload, 10_000), "draw_many", "draw_calls", 1)
 
 
 def _one_at_a_time() -> Iterator[Target]:
     for name in "Sprite", "blit":
         for peer in "arcade", "pyglet":
-            yield _ratio(_moving(10_000), peer, name, ">", 1)
+            yield ratio(_moving(10_000), peer, name, ">", 1)
     for name in "SpriteLayer", "draw_many", "Sprite", "blit":
-        yield _ratio(_moving(100), name, "arcade", "<=", 2)
-    yield _ratio(Job("cpu", "text", 1000), "pyglet", "draw_text", ">=", 10)
+        yield ratio(_moving(100), name, "arcade", "<=", 2)
+    yield ratio(Job("cpu", "text", 1000), "pyglet", "draw_text", ">=", 10)
+
+
+def _sprite_objects() -> Iterator[Target]:
+    yield ratio(plan.MOVING, "arcade", "Sprite", ">=", 1.7)
+    yield ratio(plan.MOVING, "arcade", "draw_all", ">=", 3.5)
+    yield ratio(plan.CHANGING, "arcade", "Sprite", ">=", 1.5)
+
+
+def _no_cliffs() -> Iterator[Target]:
+    """Work that is only a little different must not cost much more."""
+    yield ratio(plan.SIZES, "Sprite", "Sprite-equal", "<=", 1.25)
+    for name in "blit-rotated", "blit-tinted", "draw_rect", "draw_line":
+        yield ratio(plan.CALLS, name, "blit", "<=", 2)
+    yield ratio(plan.WIDGETS, "blit", "blit-tenth", "<=", 13)
+    yield ratio(plan.IMAGES, "SpriteLayer", "SpriteLayer-tenth", "<=", _SAME)
+
+
+def _against_the_release() -> Iterator[Target]:
+    def at_most(share: float, job: Job, name: str) -> Target:
+        return ratio(job, name, release.name_of(name), "<=", share)
+
+    yield at_most(1, plan.CALLS, "blit")
+    for name in "Sprite", "blit":
+        yield at_most(1 / 2, plan.SINGLE, name)
+    for job in plan.CLIPS, plan.UNIFORMS:
+        yield at_most(1 / 3, job, "blit")
+    for job in plan.BULK:
+        for name in "SpriteLayer", "draw_many":
+            yield at_most(1, job, name)
 
 
 def _guard() -> Iterator[Target]:
@@ -113,7 +105,7 @@ def _guard() -> Iterator[Target]:
             / table[job]["ctypes-pass"].median
         )
 
-    yield _ratio(job, "guard-alone", "ctypes-pass", "<=", 1)
+    yield ratio(job, "guard-alone", "ctypes-pass", "<=", 1)
     yield Target(str(job), "(guarded - unguarded) / ctypes-pass", extra("unguarded"), "<=", 1)
     yield Target(str(job), "(guarded - headless blit) / ctypes-pass", extra("blit"), "<=", 1)
 
@@ -123,14 +115,22 @@ def _whole_frames() -> Iterator[Target]:
         return 1 / table[ON_HARDWARE]["SpriteLayer"].median
 
     large, small = Job("frame", "moving", 10_000), Job("frame", "moving", 100_000, 8)
-    yield _ratio(large, "draw_many", "bare-draw", "<=", 1.25)
+    yield ratio(large, "draw_many", "bare-draw", "<=", 1.25)
     for job in large, small:
         for name in "SpriteLayer", "draw_many":
             for peer in "arcade", "pyglet", "raylib":
-                yield _ratio(job, peer, name, ">", 1)
-            yield _ratio(job, name, "bare-draw", "<=", 1.2)
-    yield _ratio(Job("frame", "scenes", 256, 8), "one-by-one", "SceneBatch", ">=", 3)
+                yield ratio(job, peer, name, ">", 1)
+            yield ratio(job, name, "bare-draw", "<=", 1.2)
+    yield ratio(Job("frame", "scenes", 256, 8), "one-by-one", "SceneBatch", ">=", 3)
     yield Target(str(ON_HARDWARE), "SpriteLayer: frames a second, for a GPU", rate, ">=", 60)
 
 
-TARGETS = (*_bulk(), *_one_at_a_time(), *_guard(), *_whole_frames())
+TARGETS = (
+    *_bulk(),
+    *_one_at_a_time(),
+    *_sprite_objects(),
+    *_no_cliffs(),
+    *_against_the_release(),
+    *_guard(),
+    *_whole_frames(),
+)

@@ -1,4 +1,7 @@
-"""What runs inside a worker process, which holds one contender at a time."""
+"""What runs inside a worker process, which holds one contender at a time.
+
+Only the contender imports glsprites, so that a worker can be given the release's instead.
+"""
 
 import cProfile
 import gc
@@ -11,12 +14,13 @@ from dataclasses import asdict
 from time import perf_counter
 from typing import Any
 
-from benchmarks.contenders import Entry
+from benchmarks import egl
 from benchmarks.contenders.base import Contender
+from benchmarks.contenders.entry import Entry
 from benchmarks.plan import Job
 from benchmarks.processes import NO_DRAWING
+from benchmarks.recipes import scene_of
 from benchmarks.scene import Array, Scene
-from glsprites.gl.context import native
 
 _WARM_UP_FRAMES = 2
 
@@ -29,7 +33,7 @@ class Bench:
         self._poses, self._pose = len(scene.poses), 0
         self.renderer: str | None = self._contender.renderer
         skips_drawing = NO_DRAWING.items() <= os.environ.items()
-        self._binding = native.current() if skips_drawing and entry.draws else None
+        self._rebind = egl.rebinder() if skips_drawing and entry.draws else None
         self._hand_over()
         self._stats = []
         for _ in range(_WARM_UP_FRAMES):
@@ -91,10 +95,8 @@ class Bench:
         Mesa 22.3's no-op driver crashes on a write to a buffer that a queued draw uses, and
         `glFinish` does not wait for its queue. This does.
         """
-        if self._binding is not None:
-            system, handles = self._binding
-            system.unbind(handles)
-            system.bind(*handles)
+        if self._rebind is not None:
+            self._rebind()
 
 
 _held: list[Bench] = []
@@ -103,7 +105,7 @@ _held: list[Bench] = []
 def load(entry: Entry, job: Job) -> str | None:
     """Set a job up and warm it, and return the GL renderer's name."""
     unload()
-    _held.append(Bench(entry, Scene.of(job)))
+    _held.append(Bench(entry, scene_of(entry.work(job))))
     gc.collect()
     gc.freeze()  # The collector stays on, but nobody pays for it to walk their long-lived sprites.
     return _held[0].renderer
@@ -127,7 +129,7 @@ def peak_bytes(entry: Entry, job: Job) -> int:
     The scene's own arrays belong to the application, and are left out.
     """
     unload()
-    scene = Scene.of(job)
+    scene = scene_of(entry.work(job))
     tracemalloc.start()
     try:
         Bench(entry, scene)

@@ -1,6 +1,7 @@
 """The benchmark command runs and judges rightly. Nothing here depends on how long things take."""
 
 import json
+import pkgutil
 import sys
 from functools import cache
 from pathlib import Path
@@ -10,14 +11,16 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # The benchmarks are not installed.
 
-from benchmarks import pictures, plan
+from benchmarks import pictures, plan, release
 from benchmarks.command import main
-from benchmarks.contenders import ENTRIES, Entry
+from benchmarks.contenders import ENTRIES
+from benchmarks.contenders.entry import RELEASE, Entry
 from benchmarks.machine import Machine, describe
 from benchmarks.plan import Job
+from benchmarks.processes import Worker
+from benchmarks.recipes import scene_of
 from benchmarks.report import report
 from benchmarks.results import Findings, Result
-from benchmarks.scene import Scene
 from benchmarks.targets import TARGETS, verdicts
 
 BRIEFLY = ["--rounds", "2", "--seconds", "0", "-n", "20"]
@@ -25,7 +28,7 @@ GPU = Machine("Some GPU", 0, False, False, "Some CPU", 8, "Linux", "CPython")
 
 FAULTY = """
 import os
-from benchmarks.contenders.glsprites import DrawMany
+from benchmarks.contenders.glsprites.bulk import DrawMany
 
 class Frozen(DrawMany):
     def draw(self, pose):
@@ -86,19 +89,98 @@ def test_a_wrong_picture_or_a_crash_fails_the_run_and_gets_no_figure(tmp_path, m
     assert (tmp_path / "moving-20-Frozen.actual.png").exists()
 
 
-@pytest.mark.parametrize("workload", ["moving", "changing", "shadowed", "text", "scenes"])
+@pytest.fixture
+def unpacked(tmp_path):
+    if not release.unpack(tmp_path / "release"):
+        pytest.skip("the release is not in this checkout's history")
+    return tmp_path / "release"
+
+
+@pytest.mark.usefixtures("unpacked")
+def test_the_release_and_a_variant_are_timed_in_the_job_of_their_comparison(tmp_path):
+    status, found = run(tmp_path, "-w clips widgets -c blit@0.1 blit-tenth")
+    assert (status, found["failures"]) == (0, [])
+    timed = [(row["job"]["count"], row["contender"], row["count"]) for row in found["results"]]
+    assert timed == [(20, "blit@0.1", 20), (20, "blit-tenth", 2)]
+    assert [row["stats"]["quads"] for row in found["results"]] == [20, 2]
+
+
+@pytest.mark.parametrize("prefers_release", [True, False])
+def test_a_worker_knows_whether_it_has_the_release(unpacked, prefers_release):
+    with Worker({}) as worker:
+        if prefers_release:
+            worker.call(release.prefer, unpacked)
+        for entry in ENTRIES:
+            if entry.package == RELEASE:
+                worker.call(pkgutil.resolve_name, entry.maker)
+        if prefers_release:
+            worker.call(release.check_imports, unpacked)
+        else:
+            with pytest.raises(ImportError, match="not from the release"):
+                worker.call(release.check_imports, unpacked)
+
+
+def test_without_its_commit_the_release_is_skipped_with_a_note(tmp_path, monkeypatch):
+    monkeypatch.setattr(release, "COMMIT", "0" * 40)
+    status, found = run(tmp_path, "-w clips -c release")
+    assert (status, found["results"]) == (0, [])
+    assert found["notes"][0].startswith("blit@0.1 is skipped: it needs git")
+
+
+PAINTED = "changing", "sizes", "animated", "calls", "clips", "uniforms", "widgets", "images"
+
+
+@pytest.mark.parametrize(
+    ("entry", "workload"),
+    [
+        pytest.param(entry, workload, id=f"{workload}-{entry.name}")
+        for entry in ENTRIES
+        for workload in entry.workloads
+        if entry.package == "glsprites" and workload in PAINTED
+        if entry.name != "draw_all"
+    ],
+)
+def test_a_contender_draws_what_the_painter_does(entry, workload):
+    scene = scene_of(entry.work(Job("frame", workload, 20)))
+    contender = pkgutil.resolve_name(entry.maker)(scene)
+    for pose in range(len(scene.poses)):
+        contender.draw(pose)
+        wanted = pictures.expected(scene, pose)
+        assert pictures.mismatch(contender.read(), wanted, scene.workload) is None
+
+
+@pytest.mark.parametrize(
+    "workload", ["moving", "changing", "shadowed", "text", "scenes", "sizes", "rotated", "lines"]
+)
 def test_the_picture_check_sees_a_shift_of_one_pixel(workload):
-    picture = pictures.expected(Scene.of(Job("frame", workload, 3)), 0)
+    picture = pictures.expected(scene_of(Job("frame", workload, 3)), 0)
     assert pictures.mismatch(picture, picture, workload) is None
     assert "pixels differ" in pictures.mismatch(np.roll(picture, 1, axis=1), picture, workload)
 
 
 def test_every_value_changes_between_poses_so_that_no_setter_can_skip_its_work():
-    first, second = Scene.of(Job("cpu", "changing", 5000)).poses
-    for before, after in zip(first[:4], second[:4], strict=True):
-        assert (before != after).reshape(5000, -1).any(axis=1).all()
-    first, second = Scene.of(Job("cpu", "text", 5000)).poses
+    for workload in "changing", "rotated", "tinted", "rects", "lines", "clips", "uniforms":
+        first, second = scene_of(Job("cpu", workload, 5000)).poses
+        for before, after in zip(first.arrays.values(), second.arrays.values(), strict=True):
+            assert (before != after).reshape(5000, -1).any(axis=1).all()
+    first, second = scene_of(Job("cpu", "animated", 5000)).poses
+    assert (first.frames != second.frames).all()
+    first, second = scene_of(Job("cpu", "text", 5000)).poses
     assert all(map(str.__ne__, first.texts, second.texts))
+
+
+def test_sizes_all_differ_and_stay_as_they_are():
+    first, second = scene_of(plan.SIZES).poses
+    assert (first.scale == second.scale).all()
+    assert len(np.unique(first.scale)) == 2 * plan.SIZES.count
+
+
+def test_a_tenth_of_the_images_serve_as_many_sprites():
+    scenes = [
+        scene_of(e.work(plan.IMAGES._replace(size=2))) for e in ENTRIES if e.runs(plan.IMAGES)
+    ]
+    counts = [(len(scene.frames), len(np.unique(scene.frames))) for scene in scenes]
+    assert counts == [(10_000, 10_000), (10_000, 1000)]
 
 
 def test_a_target_is_met_or_missed_by_the_medians():

@@ -1,45 +1,69 @@
 """Who takes part, and in what. A contender's module is imported only in its own worker."""
 
-from typing import NamedTuple
+from typing import Any
 
+from benchmarks import plan, release
+from benchmarks.contenders.entry import RELEASE, Entry
 from benchmarks.plan import Job
 
 _UPRIGHT = ("still", "moving", "shadowed", "textures")
 _SPRITES = (*_UPRIGHT, "changing")
+_OBJECTS = (*_SPRITES, "sizes", "animated")
+_BLITS = (*_SPRITES, "guard", "calls", "single", "clips", "uniforms", "widgets")
 _CAP = 100_000  # For those that run Python for each sprite.
-
-
-class Entry(NamedTuple):
-    """A contender. `maker` is its `module:class`, and `package` is what it needs installed."""
-
-    name: str
-    maker: str
-    package: str
-    workloads: tuple[str, ...]
-    modes: tuple[str, ...] = ("cpu", "frame")
-    most: int | None = None
-    draws: bool = True
-    needs_display: bool = False
-    weighed: bool = False
-
-    def runs(self, job: Job) -> bool:
-        """Say whether it has a way to do a job, whatever the count."""
-        return job.workload in self.workloads and job.mode in self.modes
-
-
 _IN = "benchmarks.contenders"
-ENTRIES = (
-    Entry("SpriteLayer", f"{_IN}.glsprites:Layer", "glsprites", _SPRITES, weighed=True),
-    Entry("draw_many", f"{_IN}.glsprites:DrawMany", "glsprites", _SPRITES, weighed=True),
-    Entry("Sprite", f"{_IN}.glsprites:Sprites", "glsprites", _SPRITES, most=_CAP),
-    Entry("blit", f"{_IN}.glsprites:Blit", "glsprites", (*_SPRITES, "guard"), most=_CAP),
-    Entry("draw_text", f"{_IN}.glsprites:Text", "glsprites", ("text",)),
-    Entry("SceneBatch", f"{_IN}.glsprites:Batch", "glsprites", ("scenes",), ("frame",)),
-    Entry("one-by-one", f"{_IN}.glsprites:OneByOne", "glsprites", ("scenes",), ("frame",)),
-    Entry("guarded", f"{_IN}.guard:Guarded", "glsprites", ("guard",)),
-    Entry("unguarded", f"{_IN}.guard:Unguarded", "glsprites", ("guard",)),
-    Entry("guard-alone", f"{_IN}.guard:GuardAlone", "glsprites", ("guard",), draws=False),
-    Entry("arcade", f"{_IN}.arcade:make", "arcade", (*_SPRITES, "text"), most=_CAP),
+
+
+def _ours(name: str, maker: str, workloads: tuple[str, ...], **options: Any) -> Entry:
+    return Entry(name, f"{_IN}.glsprites.{maker}", "glsprites", workloads, **options)
+
+
+def _released(entry: Entry, *jobs: Job) -> Entry:
+    """Return the same contender on the release, for the jobs where the two are compared."""
+    return entry._replace(
+        name=release.name_of(entry.name),
+        package=RELEASE,
+        workloads=tuple(dict.fromkeys(job.workload for job in jobs)),
+        weighed=False,
+        only=jobs,
+    )
+
+
+_LAYER = _ours("SpriteLayer", "bulk:Layer", (*_SPRITES, "images"), weighed=True)
+_DRAW_MANY = _ours("draw_many", "bulk:DrawMany", _SPRITES, weighed=True)
+_SPRITE = _ours("Sprite", "sprites:Sprites", (*_OBJECTS, "single"), most=_CAP)
+_BLIT = _ours("blit", "calls:Blit", _BLITS, most=_CAP)
+
+_OURS = (
+    _LAYER,
+    _DRAW_MANY,
+    _SPRITE,
+    _ours("draw_all", "sprites:DrawAll", _OBJECTS, modes=("cpu",), most=_CAP),
+    _BLIT,
+    _ours("draw_text", "calls:Text", ("text",)),
+    _ours("SceneBatch", "scenes:Batch", ("scenes",), modes=("frame",)),
+    _ours("one-by-one", "scenes:OneByOne", ("scenes",), modes=("frame",)),
+    _ours("guarded", "guard:Guarded", ("guard",)),
+    _ours("unguarded", "guard:Unguarded", ("guard",)),
+    _ours("guard-alone", "guard:GuardAlone", ("guard",), draws=False),
+)
+_VARIANTS = (
+    _ours("Sprite-equal", "sprites:Sprites", ("sizes",), most=_CAP, instead="moving"),
+    _ours("blit-rotated", "calls:Blit", ("calls",), most=_CAP, instead="rotated"),
+    _ours("blit-tinted", "calls:Blit", ("calls",), most=_CAP, instead="tinted"),
+    _ours("draw_rect", "calls:Rects", ("calls",), most=_CAP, instead="rects"),
+    _ours("draw_line", "calls:Lines", ("calls",), most=_CAP, instead="lines"),
+    _ours("blit-tenth", "calls:Blit", ("widgets",), most=_CAP, divisor=10),
+    _ours("SpriteLayer-tenth", "bulk:Layer", ("images",), instead="fewer-images"),
+)
+_RELEASED = (
+    _released(_LAYER, *plan.BULK),
+    _released(_DRAW_MANY, *plan.BULK),
+    _released(_SPRITE, plan.MOVING, plan.CHANGING, plan.ANIMATED, plan.SINGLE),
+    _released(_BLIT, plan.CALLS, plan.SINGLE, plan.CLIPS, plan.UNIFORMS),
+)
+_OTHERS = (
+    Entry("arcade", f"{_IN}.arcade:make", "arcade", (*_SPRITES, "text", "animated"), most=_CAP),
     Entry("pyglet", f"{_IN}.pyglet:make", "pyglet", (*_SPRITES, "text"), most=_CAP),
     Entry(
         "raylib",
@@ -55,3 +79,4 @@ ENTRIES = (
     Entry("bare-upload", f"{_IN}.bare:Upload", "moderngl", ("moving",), ("cpu",), draws=False),
     Entry("ctypes-pass", f"{_IN}.state_pass:StatePass", "moderngl", ("guard",), draws=False),
 )
+ENTRIES = (*_OURS, *_VARIANTS, *_RELEASED, *_OTHERS)

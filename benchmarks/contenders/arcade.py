@@ -42,10 +42,13 @@ class Sprites(InWindow):
             [rows(y_up(pose.positions))] + [rows(look) for look in pose[1:4] if look is not None]
             for pose in scene.poses
         ]
+        positions = self.poses[0][0]
+        if scene.workload == "animated":
+            self.poses = [[[textures[i] for i in rows(pose.frames)]] for pose in scene.poses]
         kind = arcade.Sprite if scene.workload == "changing" else arcade.BasicSprite
         self.sprites = [
             kind(textures[frame], center_x=x, center_y=y)
-            for frame, (x, y) in zip(rows(scene.frames), self.poses[0][0], strict=True)
+            for frame, (x, y) in zip(rows(scene.frames), positions, strict=True)
         ]
         self.list = arcade.SpriteList(capacity=len(self.sprites))
         self.list.extend(self.sprites)
@@ -58,6 +61,9 @@ class Sprites(InWindow):
                 sprite.angle = rotation
                 sprite.scale = scale
                 sprite.color = tint
+        elif self.scene.workload == "animated":
+            for sprite, texture in each:
+                sprite.texture = texture
         elif self.scene.workload != "still":
             for sprite, position in each:
                 sprite.position = position

@@ -68,7 +68,7 @@ class Sprites(_Raylib):
             "Rectangle", [(x, 0, side, side) for x in rows(scene.frames * side)]
         )
         self.poses: list[tuple[list[Any], ...]] = []
-        for positions, rotation, scale, tint, _ in scene.poses:
+        for positions, rotation, scale, tint, *_ in scene.poses:
             if scale is None:
                 self.poses.append((_structs("Vector2", rows(positions - side / 2)),))
                 continue

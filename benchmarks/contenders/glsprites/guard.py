@@ -3,8 +3,9 @@
 from functools import cache
 
 import glsprites as gs
+from benchmarks import internals
 from benchmarks.contenders.bare import context
-from benchmarks.contenders.glsprites import Blit
+from benchmarks.contenders.glsprites.calls import Blit
 from benchmarks.scene import Scene
 
 
@@ -35,5 +36,5 @@ class GuardAlone(Guarded):
     """All that a guarded frame does to check, save, set and restore state, with no drawing."""
 
     def draw(self, pose: int) -> gs.DrawStats:
-        with self.device._entered():
+        with internals.entered(self.device):
             return gs.DrawStats()

@@ -1,0 +1,32 @@
+"""The images that scenes are made of, as straight RGBA arrays of `(count, height, width, 4)`."""
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from benchmarks.scene import CHARACTERS, GLYPH, Array
+
+
+def balls(count: int, size: int) -> Array:
+    """Return soft-edged discs in different colours, shaded so that a flip or a turn shows."""
+    radius = size / 2
+    y, x = np.mgrid[:size, :size] + 0.5
+    colors = np.random.default_rng(0).integers(90, 256, (count, 1, 1, 3))
+    images = np.empty((count, size, size, 4), np.uint8)
+    images[..., :3] = colors * (1 - (0.2 * x + 0.5 * y) / size)[..., None]
+    images[..., 3] = 255 * np.clip(radius - np.hypot(x - radius, y - radius), 0, 1)
+    return images
+
+
+def white(width: int, height: int) -> Array:
+    """Return one solid image. Tinted, it is what a rectangle or a line should look like."""
+    return np.full((1, height, width, 4), 255, np.uint8)
+
+
+def glyphs() -> Array:
+    """Return a white glyph for each of `CHARACTERS`."""
+    images = np.full((len(CHARACTERS), *GLYPH[::-1], 4), 255, np.uint8)
+    for image, character in zip(images, CHARACTERS, strict=True):
+        coverage = Image.new("L", GLYPH)
+        ImageDraw.Draw(coverage).text((0, -1), character, 255, ImageFont.load_default(11))
+        image[..., 3] = np.asarray(coverage)
+    return images
