@@ -41,6 +41,9 @@ class Cells:
         A number outside the layer is an `IndexError`, where numpy would count -1 from the end.
         """
         parts: list[Any] = list(key) if isinstance(key, tuple) else [key]
+        is_one_cell = list(map(type, parts)) == [int] * len(self.ranges)
+        if is_one_cell and all(map(operator.contains, self.ranges, parts)):
+            return parts  # Games read single cells often, so this case skips the general checks.
         names = ("scene", "row", "column")[-len(self.ranges) :]
         spans = list(map(_axes_taken, parts))
         if (spare := len(names) - sum(spans)) < 0:
