@@ -1,25 +1,25 @@
-"""Every private name of glsprites that the benchmarks use. The release's workers use none."""
+"""All that the benchmarks use of glsprites' insides. The release's workers use none of it."""
 
 from contextlib import AbstractContextManager
 
 import glsprites as gs
+from glsprites.device import context_of, renderer_of
 from glsprites.gl.context import context, headless
 
 
 def entered(device: gs.Device) -> AbstractContextManager[object]:
     """Return what a frame enters to draw: it makes the context current, and guards a host's."""
-    return device._entered()
+    return renderer_of(device).context
 
 
 def gl_address(device: gs.Device, name: str) -> int:
     """Return the address of a GL function, such as `glIsTexture`, in a device's context."""
-    return device._context.gl.load_opengl_function(name)
+    return context_of(device).gl.load_opengl_function(name)
 
 
 def atlas_pages(device: gs.Device) -> int:
     """Return how many pages a device's atlas has."""
-    assert device._gpu is not None, "the device is closed"
-    return device._gpu.textures.atlas.pages.layers
+    return renderer_of(device).images.atlas.pages.layers
 
 
 def is_software(renderer: str) -> bool:

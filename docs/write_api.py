@@ -37,9 +37,9 @@ def members(cls):
         member = getattr(cls, name, None)
         if name.startswith("_"):
             continue
-        if isinstance(member, property):
+        if type(member) is property:  # A sprite's plain fields are in its docstring.
             yield f"`{cls.__name__}.{name}`" + " (settable)" * bool(member.fset), member
-        elif inspect.isroutine(member):
+        elif inspect.isfunction(member) or inspect.ismethod(member):
             yield f"`{cls.__name__}.{name}{signature(member)}`", member
 
 

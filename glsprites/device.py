@@ -1,15 +1,14 @@
 """A place to draw, and its life: opened, lost, reset and closed. Drawing is the renderer's job."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from glsprites.checks import values
-from glsprites.checks.values import Numbers, Pixels, Size
+from glsprites.checks.values import Numbers, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl import surface
 from glsprites.gl.context.context import Context, check_is_current
@@ -31,7 +30,9 @@ class Device:
     the device at `reset` and `close`, before the GPU objects go. `with device:` closes it.
     """
 
-    def __init__(self, _open: Callable[[], Context], _size: Size | None = None) -> None:
+    def __init__(
+        self, _open: Callable[[], Context] | None = None, _size: Size | None = None
+    ) -> None:
         if not callable(_open):
             raise TypeError("a device comes from Device.headless, Device.attach or a Window")
         self.on_lost: list[Callable[[Device], object]] = []
@@ -68,7 +69,7 @@ class Device:
         """`(width, height)` in pixels. For an attached device, the host's present viewport."""
         if self._own_size is not None:
             return self._own_size
-        if self._is_ready():
+        if renderer_if_ready(self):
             self._host_size = Viewport.bound(self._context.gl).size
         return self._host_size
 
@@ -80,7 +81,7 @@ class Device:
     @property
     def is_created(self) -> bool:
         """Whether the device can draw: it is open, and a host's context is still current."""
-        return self._gpu is not None and self._context.is_usable()
+        return self._renderer is not None and self._context.is_usable()
 
     def read(
         self,
@@ -94,7 +95,9 @@ class Device:
         Alpha is straight unless `premultiplied`. They go into `out` if it is given.
         Raises `DeviceError` if the device is closed or lost.
         """
-        with self._entered(target) as (_, viewport):
+        check_target(target)
+        with renderer_of(self).context:
+            viewport = viewport_of(self, target)
             pixels = output_array(out, (*viewport.size[::-1], 4))
             surface.read(self._context, viewport, pixels)
         if not premultiplied:
@@ -139,20 +142,20 @@ class Device:
 
     def _start(self) -> None:
         context = self._open()
-        self._gpu: Renderer | None = None
+        self._renderer: Renderer | None = None
         self._surface: Surface | None = None
         self._context, self._has_warned = context, False
         try:
             with context:
                 self._host_size = Viewport.bound(context.gl).size
-                self._own_viewport()
-                self._gpu = Renderer(context)
+                self._own_surface()
+                self._renderer = Renderer(context)
         except BaseException:
             self._release()
             raise
 
     def _stop(self) -> None:
-        if self._gpu is None:
+        if self._renderer is None:
             return
         self._is_going = True
         try:
@@ -163,7 +166,7 @@ class Device:
             self._release()
 
     def _release(self) -> None:
-        parts, self._gpu, self._surface = (self._gpu, self._surface), None, None
+        parts, self._renderer, self._surface = (self._renderer, self._surface), None, None
         if self._context.is_usable():  # Else the names would delete another context's objects.
             with self._context:
                 for part in parts:
@@ -171,44 +174,64 @@ class Device:
                         part.release()
         self._context.close()
 
-    def _is_ready(self) -> bool:
-        """Say whether the device can draw. Raise if it is asked from the wrong thread."""
-        if self._gpu is None:
-            return False
-        self._context.check_thread()
-        if self._context.is_usable():
-            return True
-        if not self._has_warned:
-            self._has_warned = True
-            logging.getLogger("glsprites").warning("nothing is drawn: %s", _LOST)
-        return False
-
-    @contextmanager
-    def _entered(self, target: RenderTarget | None = None) -> Iterator[tuple[Renderer, Viewport]]:
-        """Enter the context, and give the renderer with the device's or a target's viewport."""
-        check_target(target)
-        if not self._is_ready() or self._gpu is None:
-            raise DeviceError("the device is closed" if self._is_closed else _LOST)
-        with self._context:
-            if target is not None:
-                yield self._gpu, self._gpu.textures.surface(target).viewport
-            else:
-                yield self._gpu, self._own_viewport() or self._host_viewport()
-
-    def _host_viewport(self) -> Viewport:
-        viewport = Viewport.bound(self._context.gl)
-        viewport.check_complete(self._context.gl)
-        return viewport
-
-    def _own_viewport(self) -> Viewport | None:
-        """Return our own surface's viewport, remaking the surface if its size has changed."""
+    def _own_surface(self) -> Surface | None:
+        """Return our own surface, if we have one, remade if its size has changed."""
         if self._own_size is None:
             return None
         if self._surface is None or self._surface.viewport.size != self._own_size:
             old, self._surface = self._surface, Surface(self._context, self._own_size)
             if old is not None:
                 old.release()
-        return self._surface.viewport
+        return self._surface
+
+
+def context_of(device: Device) -> Context:
+    """Return a device's present context, which may be closed."""
+    return device._context
+
+
+def renderer_if_ready(device: Device) -> Renderer | None:
+    """Return a device's renderer, or None if it is closed or lost. Raise on the wrong thread."""
+    if device._renderer is None:
+        return None
+    device._context.check_thread()
+    if device._context.is_usable():
+        return device._renderer
+    if not device._has_warned:
+        device._has_warned = True
+        logging.getLogger("glsprites").warning("nothing is drawn: %s", _LOST)
+    return None
+
+
+def renderer_of(device: Device) -> Renderer:
+    """Return a device's renderer, or raise `DeviceError` if it cannot draw."""
+    if (renderer := renderer_if_ready(device)) is None:
+        raise DeviceError("the device is closed" if device._is_closed else _LOST)
+    return renderer
+
+
+def viewport_of(device: Device, target: RenderTarget | None = None) -> Viewport:
+    """Return where a device draws, or a target is drawn into. Call it inside the context."""
+    assert device._renderer is not None
+    own = device._own_surface() if target is None else device._renderer.images.surface(target)
+    if own is not None:
+        return own.viewport
+    viewport = Viewport.bound(device._context.gl)
+    viewport.check_complete(device._context.gl)
+    return viewport
+
+
+def resize(device: Device, size: Size) -> None:
+    """Give a window's device another size, from its next frame on."""
+    device._own_size = size
+
+
+def present(device: Device, window_size: Size, box: Rect) -> None:
+    """Copy a window's device to an area of that window."""
+    with renderer_of(device).context:
+        own = device._own_surface()
+        assert own is not None
+        own.present(window_size, box)
 
 
 def check_target(target: RenderTarget | None) -> None:

@@ -1,4 +1,4 @@
-// Builds a quad from a layer's columns, by the same steps as `pose` in quads.py.
+// Builds a quad from a layer's arrays, by the same steps as `pose` in quads.py.
 
 layout(location = 0) in vec2 in_position;
 layout(location = 1) in float in_frame;
@@ -9,8 +9,7 @@ layout(location = 5) in float in_shadow_depth;
 layout(location = 6) in float in_visible;
 
 void main() {
-    // Two rows a frame: its corner and size; then its place on a page, the page, and its filter.
-    // A frame never wraps, so the whole page can stand for its texture.
+    // Two rows a frame: its corner and size; then its source's left and top, and its image.
     vec4 box = table_row(int(in_frame) * 2), at = table_row(int(in_frame) * 2 + 1);
     vec4 cut = vec4(at.xy, box.zw * in_visible);
     vec2 scale = MAPPED == 1 ? in_scale : vec2(1.0);
@@ -18,5 +17,5 @@ void main() {
     vec2 size = cut.zw * scale;
     emit(Quad(times(box.xy * scale, turn) + (in_position - 0.5),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, vec4(0.0), at.z, at.w, in_shadow_depth, 0));
+              cut, in_tint, in_shadow_depth, int(at.z), 0));
 }

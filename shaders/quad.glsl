@@ -10,17 +10,25 @@
 uniform vec4 camera;    // xy: the eye, in the world; zw: where the eye lands in the view.
 uniform vec2 lens;      // Zoom and rotation, as a complex factor.
 uniform vec4 to_clip;   // xy: scale; zw: offset.
-uniform sampler2DArray table;
+uniform sampler2DArray table;  // A layer's frames, the scenes' cameras, or meshes.
+uniform sampler2DArray images; // Where each picture is on this device.
 
 struct Quad {
     vec2 corner, across, down;
-    vec4 source, tint, place;
-    float page, filtered, shadow_depth;
+    vec4 source, tint;
+    float shadow_depth;
+    int image;
     int lookup; // The quad's scene, or its mesh counted from 1.
 };
 
 vec4 table_row(int row) {
     return texelFetch(table, ivec3(row & 1023, row >> 10, 0), 0);
+}
+
+// An image has two rows: its x, y, page and whether it is filtered; then its width and height.
+vec4 image_row(int image, int which) {
+    int row = image * 2 + which;
+    return texelFetch(images, ivec3(row & 1023, row >> 10, 0), 0);
 }
 
 vec2 times(vec2 a, vec2 b) {
@@ -38,7 +46,8 @@ vec2 to_view(vec2 world, vec4 view) {
     return settle(times(world - view.xy, lens) + view.zw);
 }
 
-// Each function below returns a vertex in OpenGL's pixels, where centres lie at halves.
+// Each function below returns a vertex in OpenGL's pixels, where centres lie at halves. That adds
+// the half pixel back: `ceil` of a Direct3D edge is the first pixel whose centre is past it.
 
 #if MAPPED
 // An upright quad grows or shrinks to the whole pixels whose centres it holds.
@@ -49,7 +58,7 @@ vec2 upright_vertex(vec2 corner, vec2 opposite, vec2 which) {
 
 // A tilted quad grows by a pixel, and the fragment stage trims it.
 vec2 tilted_vertex(vec2 corner, vec2 which) {
-    vec2 along = which * (frame.zw + 2.0) - 1.0;
+    vec2 along = which * (quad_box.zw + 2.0) - 1.0;
     return corner + 0.5 + along.x * axes.xy + along.y * axes.zw;
 }
 
@@ -59,11 +68,12 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
     bool tilted = TURNED == 1 && all(notEqual(across, vec2(0.0)));
     vec2 extent = tilted ? vec2(length(across), length(down))
                          : vec2(abs(across.x + across.y), abs(down.x + down.y));
-    frame = vec4(corner, extent);
+    quad_box = vec4(corner, extent);
     axes = tilted ? vec4(across / extent.x, down / extent.y) : sign(vec4(across, down));
     source = quad.source;
-    place = quad.place;
-    traits = vec4(quad.page, quad.filtered, tilted, 0.0);
+    vec4 at = image_row(quad.image, 0);
+    place = vec4(at.xy, WRAPPED == 1 ? image_row(quad.image, 1).xy : vec2(0.0));
+    traits = vec4(at.zw, tilted, 0.0);
     if (extent.x == 0.0 || extent.y == 0.0) return vec2(0.0);
     if (tilted) return tilted_vertex(corner, which);
     vec2 diagonal = quad.across + quad.down;
@@ -76,8 +86,9 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
 vec2 one_to_one_vertex(Quad quad, vec4 view, vec2 which) {
     vec2 first = ceil(to_view(quad.corner, view));
     vec2 vertex = clamp(first + which * quad.source.zw, vec2(0.0), view_size);
-    vec2 texel = quad.place.xy + quad.source.xy + (vertex - first);
-    page_uv = vec3(texel / vec2(textureSize(pages, 0).xy), quad.page);
+    vec4 at = image_row(quad.image, 0);
+    vec2 texel = at.xy + quad.source.xy + (vertex - first);
+    page_uv = vec3(texel / vec2(textureSize(pages, 0).xy), at.z);
     return vertex;
 }
 #endif
@@ -111,7 +122,7 @@ void emit(Quad quad) {
         mesh_texel = row.zw;
         diffuse = table_row(first_row + 4 + index);
         w = 1.0 / table_row(first_row + 8)[index];
-        frame.zw = source.zw;
+        quad_box.zw = source.zw;
         traits.zw = vec2(0.0, 1.0);
     }
 #endif

@@ -14,7 +14,7 @@ vec2 distance_along() {
 #if MESHES
     if (traits.w > 0.0) return mesh_texel;
 #endif
-    vec2 offset = floor(pixel) - frame.xy;
+    vec2 offset = floor(pixel) - quad_box.xy;
     return TURNED == 1 ? vec2(dot(offset, axes.xy), dot(offset, axes.zw)) : offset * axes.xw;
 }
 
@@ -22,7 +22,7 @@ vec2 distance_along() {
 bool is_covered(vec2 along) {
     vec2 margin = vec2(exp2(-10.0));
     bool in_quad = all(greaterThanEqual(along, -2.0 * margin))
-        && all(lessThan(along, frame.zw - margin));
+        && all(lessThan(along, quad_box.zw - margin));
     return traits.z == 0.0 || (in_quad && pixel.y >= 0.0 && pixel.y < view_size.y);
 }
 
@@ -38,12 +38,12 @@ vec4 fetch(vec2 texel) {
 // Division is inexact on GPUs, so it only finds the nearest texel boundary. Comparing two
 // products then says exactly which side the centre is on; a tie takes the higher texel.
 vec4 sample_nearest(vec2 scaled) {
-    vec2 boundary = round(scaled / frame.zw);
-    return fetch(boundary - vec2(greaterThan(boundary * frame.zw, scaled)));
+    vec2 boundary = round(scaled / quad_box.zw);
+    return fetch(boundary - vec2(greaterThan(boundary * quad_box.zw, scaled)));
 }
 
 vec4 sample_linear(vec2 scaled) {
-    vec2 position = scaled / frame.zw - 0.5, texel = floor(position), weight = position - texel;
+    vec2 position = scaled / quad_box.zw - 0.5, texel = floor(position), weight = position - texel;
     vec4 top = mix(premultiplied(fetch(texel)), premultiplied(fetch(texel + vec2(1, 0))), weight.x);
     vec4 bottom = mix(premultiplied(fetch(texel + vec2(0, 1))),
                       premultiplied(fetch(texel + vec2(1, 1))), weight.x);
@@ -55,8 +55,8 @@ vec4 sample_texel(out vec2 uv) {
 #if TURNED
     if (!is_covered(along)) discard;
 #endif
-    uv = clamp(along / frame.zw, 0.0, 1.0);
-    vec2 scaled = along * source.zw + fract(source.xy) * frame.zw; // Texels times the extent.
+    uv = clamp(along / quad_box.zw, 0.0, 1.0);
+    vec2 scaled = along * source.zw + fract(source.xy) * quad_box.zw; // Texels times the extent.
     return LINEAR == 1 && traits.y > 0.0 ? sample_linear(scaled) : sample_nearest(scaled);
 }
 #else

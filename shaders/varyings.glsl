@@ -1,6 +1,6 @@
 // What the vertex stage hands to the fragment stage. VARYING is `out` there and `in` here.
 //
-// The renderer defines each of these as 0 or 1 for a batch, so an unused option costs nothing:
+// The batcher makes each of these 0 or 1 for a batch, so an unused option costs nothing:
 //   TINTED, SHADOWS  some quad has a tint, or a shadow
 //   MAPPED           some quad is not one texel to one pixel; the next four need this
 //   TURNED, WRAPPED  some quad is rotated, or its source leaves its texture
@@ -14,7 +14,7 @@ uniform vec2 view_size;
 
 #if MAPPED
 VARYING vec2 pixel;       // Position in the view; its floor names the pixel exactly.
-flat VARYING vec4 frame;  // xy: the corner, where the source starts; zw: the edges' lengths.
+flat VARYING vec4 quad_box; // xy: the corner, where the source starts; zw: the edges' lengths.
 flat VARYING vec4 axes;   // The unit vectors along the top edge and down the left edge.
 flat VARYING vec4 source; // The source rectangle, in texels.
 flat VARYING vec4 place;  // The texture's rectangle on its page.

@@ -137,7 +137,6 @@ PAINTED = "changing", "sizes", "animated", "calls", "clips", "uniforms", "widget
         for entry in ENTRIES
         for workload in entry.workloads
         if entry.package == "glsprites" and workload in PAINTED
-        if entry.name != "draw_all"
     ],
 )
 def test_a_contender_draws_what_the_painter_does(entry, workload):

@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import inspect
 import subprocess
 import sys
 from pathlib import Path
@@ -19,9 +20,11 @@ LAYERS = [
     ["formats"],
     ["text"],
     ["assets"],
-    ["batch", "drawables"],
+    ["batch"],
+    ["drawables"],
     ["gl"],
-    ["device", "manager", "scenes"],
+    ["device"],
+    ["manager", "scenes"],
     ["window", "testing"],
     ["__init__"],
     ["cli", "__main__"],
@@ -66,6 +69,60 @@ def test_moderngl_and_glfw_each_have_one_user():
     assert len([name for name in modules if "glfw" in modules[name]]) == 1
     script = "import sys, glsprites.cli; sys.exit(bool({'glfw', 'OpenGL'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def foreign_names(source):
+    """Return the underscored names that a module uses but does not define."""
+    nodes = list(ast.walk(ast.parse(source)))
+    defined, used = {"_replace", "_fields", "_asdict"}, set()  # A NamedTuple's are public.
+    for node in nodes:
+        match node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.arg(arg=name):
+                defined.add(name)
+            case ast.Name(id=name, ctx=ast.Store()):
+                defined.add(name)
+            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store()):
+                defined.add(name)
+            case ast.Call(func=ast.Name(id="_field"), args=[ast.Constant(value=field)]):
+                defined.add(f"_gs_{field}")
+            case ast.Attribute(attr=name) | ast.alias(name=name) | ast.keyword(arg=str(name)):
+                used.add(name)
+    return {name for name in used - defined if name.startswith("_") and not name.endswith("__")}
+
+
+def test_no_module_touches_anothers_underscored_names():
+    trespasser = "from a import _b\nself._own = other._c\nother._d = f(_e=self._own)"
+    assert foreign_names(trespasser) == {"_b", "_c", "_d", "_e"}
+    found = {path: foreign_names(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+    assert {path: names for path, names in found.items() if names} == {}
+
+
+def test_each_folder_of_tests_mirrors_a_package():
+    tests = Path(__file__).parent
+    folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")}
+    assert {str(each) for each in folders if not (PACKAGE / each).is_dir()} == {
+        *("examples", "release")
+    }
+
+
+def test_pythons_own_errors_name_public_methods():
+    """A wrong argument is reported under the name of the class that defines the method."""
+    for public in filter(inspect.isclass, (getattr(gs, name) for name in gs.__all__)):
+        for name, method in inspect.getmembers(public, inspect.isfunction):
+            if not name.startswith("_") and method.__module__.startswith("glsprites"):
+                assert method.__qualname__.split(".")[0] in gs.__all__, method
+
+
+def test_python_that_is_started_in_a_clone_finds_the_shaders(tmp_path):
+    """There it imports the clone's package, and an installed copy's shaders are out of reach."""
+    libraries = [folder for folder in sys.path if "site-packages" in folder]
+    script = (
+        f"import sys; sys.path += {libraries}; from glsprites.cli import main;"
+        f"sys.exit(main(['demo', '--out', {str(tmp_path / 'demo.png')!r}]))"
+    )
+    # Without `site`, an editable install's hook does not supply the shaders.
+    subprocess.run([sys.executable, "-S", "-c", script], cwd=Path(__file__).parents[1], check=True)
+    assert (tmp_path / "demo.png").exists()
 
 
 def test_the_public_names_are_these():

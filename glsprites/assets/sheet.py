@@ -190,10 +190,6 @@ class Sheet(Sequence[Frame]):
                     f"but the sheet has {len(self)} frames"
                 )
 
-    @property
-    def _table(self) -> FrameTable:
-        return frame_table(self)
-
 
 def sheet_of(contents: SheetContents, cls: type[Sheet] = Sheet) -> Sheet:
     """Return a sheet of what a reader returned, including a font's characters."""

@@ -6,10 +6,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from glsprites.batch import columns
-from glsprites.batch.columns import Positions
 from glsprites.batch.quads import HALF_PIXEL, as_pairs
-from glsprites.checks import values
+from glsprites.checks import arrays, values
+from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array, Numbers, Point, Size
 
 
@@ -56,12 +55,12 @@ class Camera:
     def to_screen(self, points: Positions, view_size: Numbers) -> Array:
         """Return where one world point, or an array of them, lands in a view of that size."""
         view = View.of(self, values.size("view_size", view_size))
-        return as_pairs((columns.points(points) - view.positions[0]) * view.lens + view.middle)
+        return as_pairs((arrays.points(points) - view.positions[0]) * view.lens + view.middle)
 
     def to_world(self, points: Positions, view_size: Numbers) -> Array:
         """Return the world points that one screen point, or an array of them, shows."""
         view = View.of(self, values.size("view_size", view_size))
-        return as_pairs((columns.points(points) - view.middle) / view.lens + view.positions[0])
+        return as_pairs((arrays.points(points) - view.middle) / view.lens + view.positions[0])
 
     def __repr__(self) -> str:
         return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation})"
@@ -69,7 +68,11 @@ class Camera:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """What one `finish_draw` looks at. Points are complex, and there is a position a scene."""
+    """What one `finish_draw` looks at. Points are complex numbers.
+
+    `positions` has the world point at the middle of each scene, of which a manager has one.
+    `lens` is the zoom and the rotation, as a factor.
+    """
 
     size: Size
     positions: Array
@@ -109,7 +112,7 @@ class View:
         rows = np.empty((len(eyes), 2), np.complex128)
         rows[:, 0], rows[:, 1] = eyes, (eyes + half - corners) * self.lens - half
         numbers = rows.view(np.float64)
-        if self.lens == 1:  # On this grid sums are exact, so all tiles round the same way.
+        if self.lens == 1:  # Multiples of 1/1024 add exactly, so all tiles round the same way.
             numbers = np.ceil(numbers * 1024 - 1e-3) / 1024
         return numbers.astype(np.float32)
 
@@ -121,5 +124,5 @@ def _plain_view(size: Size) -> View:
 
 def unit(degrees: float) -> complex:
     """Return the complex factor that turns points clockwise, exactly for quarter turns."""
-    radians = math.radians(degrees % 360)
+    radians = math.radians(float(degrees) % 360)
     return complex(round(math.cos(radians), 15), round(math.sin(radians), 15))

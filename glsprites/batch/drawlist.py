@@ -1,152 +1,172 @@
-"""One frame's drawing, in call order, and its resolution into what a device can draw."""
+"""The draw list: one frame's drawing in call order, as a manager or a scene batch records it."""
 
-from abc import ABC, abstractmethod
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import ContextDecorator, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.quads import NO_FEATURES, QUAD, Templates
+from glsprites.batch.commands import Command, Source
+from glsprites.batch.effect import Effect, watchers_of
 from glsprites.batch.runs import Run
-from glsprites.batch.stamps import Stamps
-from glsprites.batch.state import State
-from glsprites.checks import values
-from glsprites.checks.values import Array
-from glsprites.drawables.layer import SpriteLayer
-from glsprites.model.texture import Picture
+from glsprites.batch.singles import as_floats, joined, singles_run
+from glsprites.batch.state import Blend, State
+from glsprites.checks.values import Array, Numbers
 
+Deferred: TypeAlias = Callable[[View], Sequence[Source]]
+"""Something that is read at `finish_draw`, and gives only what the view can see."""
 
-class Scenery(ABC):
-    """Something too large to draw whole, which gives just the quads that a view can see."""
-
-    @abstractmethod
-    def _visible_runs(self, view: View) -> list[Run]:
-        """Return runs in paint order. For a view in scenes, each has ascending `scenes`."""
-
-
-class Item(NamedTuple):
-    """Quads or a layer, with the state that they are drawn under."""
-
-    state: State
-    content: Run | SpriteLayer
-
-    @property
-    def templates(self) -> Templates:
-        """The quads that the content indexes."""
-        return self.content.templates if isinstance(self.content, Run) else self.content._templates
-
-    @property
-    def indexes(self) -> Array:
-        """For each quad, which of the templates it is."""
-        content = self.content
-        return content.indexes if isinstance(content, Run) else content._column("frames")
-
-    def shows(self, picture: Picture) -> bool:
-        """Say whether any quad is cut from a picture."""
-        pictures, numbers = self.templates.pictures, self.templates.picture_indexes
-        return picture in pictures and pictures.index(picture) in numbers[self.indexes]
-
-
-Recorded: TypeAlias = Run | SpriteLayer | Scenery
+Entry: TypeAlias = tuple[State, Run | Deferred | None, int, int]
+"""A state, what was drawn under it, and which of its quads. None stands for the singles."""
 
 
 class DrawList:
-    """Single-sprite calls use `stamps` directly; everything else goes through `add`."""
+    """A call that draws one quad adds to three lists; everything else goes through `add`.
 
-    def __init__(self, state: State) -> None:
-        self.stamps = Stamps()
-        self.state = state
-        self._entries: list[tuple[State, Recorded | slice]] = []
-        self._stamps_entered = 0
+    The lists hold its x and y as floats, something that keeps its picture alive, and last of all
+    its single. `meshes` has the vertices of quads that are not rectangles, and `sources` lets the
+    sprites that change in a frame share some of the work of packing.
+    """
 
-    def add(self, content: Recorded) -> None:
+    def __init__(self) -> None:
+        self.state = State()
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget all that is recorded. The state stays."""
+        self.coordinates: list[float] = []
+        self.owners: list[object] = []
+        self.singles: list[bytes] = []
+        self.meshes: list[Array] = []
+        self.sources: dict[Hashable, list[Any]] = {}
+        self._entries: list[Entry] = []
+        self._singles_entered = 0
+
+    def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
+        """Record a single. The hottest paths do the same in place, to save the call."""
+        self.coordinates.append(x)
+        self.coordinates.append(y)
+        self.owners.append(owner)
+        self.singles.append(single)
+
+    def add(self, content: Run | Deferred) -> None:
         """Record a run, or something that is read when the frame is finished."""
-        self._enter_stamps()
-        self._entries.append((self.state, content))
+        self._enter_singles()
+        count = len(content) if isinstance(content, Run) else 0
+        self._entries.append((self.state, content, 0, count))
 
     def set_state(self, state: State) -> None:
         """Record what follows under `state`."""
         if state != self.state:
-            self._enter_stamps()
+            self._enter_singles()
             self.state = state
 
-    def resolve(self, view: View, *, sort: bool) -> list[Item]:
-        """Return the non-empty items in paint order."""
-        self._enter_stamps()
-        stamps = self.stamps.run() if self.stamps else None
-        items: list[Item] = []
-        for state, content in self._entries:
-            if isinstance(content, Scenery):
-                items += (Item(state, run) for run in content._visible_runs(view))
-            elif not isinstance(content, slice):
-                items.append(Item(state, content))
-            elif stamps is not None:
-                is_all = content.stop - content.start == len(stamps)
-                items.append(Item(state, stamps if is_all else stamps[content]))
-        items = [item for item in items if len(item.content)]
-        return in_order(items) if sort else items
+    def refresh_state(self) -> None:
+        """Record what follows with the effect's present uniforms."""
+        self.set_state(self.state.refreshed())
 
-    def _enter_stamps(self) -> None:
-        if (count := len(self.stamps)) > self._stamps_entered:
-            self._entries.append((self.state, slice(self._stamps_entered, count)))
-            self._stamps_entered = count
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Forget what is recorded inside, if an exception ends the block."""
+        size, entries, entered = len(self.singles), len(self._entries), self._singles_entered
+        try:
+            yield
+        except BaseException:
+            del self.coordinates[2 * size :], self.singles[size:]
+            del self._entries[entries:]
+            self._singles_entered = entered
+            raise
 
+    def take(self) -> "Recording":
+        """Return what is recorded, and start afresh."""
+        self._enter_singles()
+        try:
+            return Recording(self._entries, self._singles_run(), self.meshes)
+        finally:
+            self.clear()
 
-def in_order(items: list[Item]) -> list[Item]:
-    """Sort quads and layers by their order, stably, and group them into items again."""
-    if not items:
-        return []
-    orders, kinds, rows = [], [], []
-    groups: dict[tuple[State, SpriteLayer | None, int], int] = {}
-    runs = [item.content for item in items if isinstance(item.content, Run)]
-    first_row = 0
-    for state, content in items:
-        if isinstance(content, Run):
-            orders.append(np.zeros(len(content)) if content.order is None else content.order)
-            rows.append(np.arange(first_row, first_row + len(content)))
-            first_row += len(content)
-            kind = groups.setdefault((state, None, 0), len(groups))
-        else:
-            orders.append(np.array([values.number("a layer's order", content.order)]))
-            rows.append(np.array([0]))
-            kind = groups.setdefault((state, content, len(groups)), len(groups))
-        kinds.append(np.full(len(rows[-1]), kind))
+    def __getstate__(self) -> dict[str, Any]:
+        """Singles hold images, which are of no use to a copy, so it gets them as a run."""
+        self._enter_singles()
+        run = self._singles_run()
+        entries = [(s, run if each is None else each, a, b) for s, each, a, b in self._entries]
+        return vars(DrawList()) | {"state": self.state, "meshes": self.meshes, "_entries": entries}
 
-    ranking = _stable_ranking(np.concatenate(orders))
-    kind_of, row_of = np.concatenate(kinds)[ranking], np.concatenate(rows)[ranking]
-    starts = [0, *(np.flatnonzero(np.diff(kind_of)) + 1).tolist()]
-    templates, keys = _finished(runs), list(groups)
-    needed = NO_FEATURES.union(*(run.features for run in runs))
-    result = []
-    for start, stop in zip(starts, [*starts[1:], len(ranking)], strict=True):
-        state, layer, _ = keys[kind_of[start]]
-        quads = Run(templates, row_of[start:stop], needed)
-        result.append(Item(state, quads if layer is None else layer))
-    return result
+    def _singles_run(self) -> Run | None:
+        if not self.singles:
+            return None
+        return singles_run(joined(self.singles), as_floats(self.coordinates))
+
+    def _enter_singles(self) -> None:
+        count = len(self.singles)
+        if count > self._singles_entered:
+            self._entries.append((self.state, None, self._singles_entered, count))
+            self._singles_entered = count
 
 
-def _stable_ranking(orders: Array) -> Array:
-    """Do what a stable `argsort` does with two of numpy's SIMD sorts, which take half its time."""
-    rough = np.argsort(orders)
-    ascending = orders[rough]
-    keys = np.zeros(len(orders), np.int64)
-    np.cumsum(ascending[1:] != ascending[:-1], out=keys[1:])
-    return np.sort(keys << 32 | rough) & 0xFFFFFFFF
+@dataclass(slots=True)
+class Recording:
+    """A draw list's contents, which still wait for a view."""
+
+    entries: list[Entry]
+    singles: Run | None
+    meshes: list[Array]
+
+    def commands(self, view: View) -> list[Command]:
+        """Cull what was deferred, and return the commands in call order. None is empty."""
+        commands = []
+        for state, content, start, stop in self.entries:
+            source = self.singles if content is None else content
+            if callable(source):
+                commands += [Command(state, each, 0, len(each)) for each in source(view) if each]
+            elif source is not None and start < stop:
+                if view.in_scenes and source.scenes is None:
+                    source = _in_every_scene(source, start, stop, len(view.positions))
+                    start, stop = 0, len(source)
+                commands.append(Command(state, source, start, stop))
+        return commands
 
 
-def _finished(runs: list[Run]) -> Templates:
-    """Return every quad of the runs, over one list of pictures."""
-    count = sum(map(len, runs))
-    quads, picture_indexes = np.empty(count, QUAD), np.empty(count, np.intp)
-    slots: dict[Picture, int] = {}
-    renumbered: dict[Templates, Array] = {}
-    start = 0
-    for run in runs:
-        templates, stop = run.templates, start + len(run)
-        if templates not in renumbered:
-            numbers = np.array([slots.setdefault(each, len(slots)) for each in templates.pictures])
-            renumbered[templates] = numbers[templates.picture_indexes]
-        run.fill(quads[start:stop], templates.quads)
-        picture_indexes[start:stop] = renumbered[templates][run.indexes]
-        start = stop
-    return Templates(quads, picture_indexes, tuple(slots))
+def _in_every_scene(run: Run, start: int, stop: int, scenes: int) -> Run:
+    copies = run[np.tile(np.arange(start, stop), scenes)]
+    copies.scenes = np.arange(scenes, dtype=np.int32).repeat(stop - start)
+    return copies
+
+
+class StateBlock(ContextDecorator):
+    """The `with` block of `SpriteManager.state`, in which the list follows an effect's uniforms."""
+
+    def __init__(
+        self, draw_list: DrawList, blend: Blend | None, clip: Numbers | None, effect: Effect | None
+    ) -> None:
+        self._list, self._blend, self._clip, self._effect = draw_list, blend, clip, effect
+        self._outer: list[State] = []  # A function that the block decorates may call itself.
+
+    def __enter__(self) -> None:
+        outer = self._list.state
+        self._list.set_state(outer.nested(self._blend, self._clip, self._effect))
+        self._outer.append(outer)
+        if self._effect is not None:
+            watchers_of(self._effect).append(self._list.refresh_state)
+
+    def __exit__(self, *exception: object) -> None:
+        if self._effect is not None:
+            watchers_of(self._effect).remove(self._list.refresh_state)
+        self._list.set_state(self._outer.pop().refreshed())
+
+
+class Recorder:
+    """The base of what owns a draw list, so that a `Sprite` can find its manager's."""
+
+    def __init__(self) -> None:
+        self._draw_list = DrawList()
+
+
+def draw_list_of(recorder: Recorder) -> DrawList:
+    """Return a manager's draw list, which is the same one for all its life."""
+    try:
+        return recorder._draw_list
+    except AttributeError:
+        raise TypeError(f"manager must be a SpriteManager, not {recorder!r}") from None

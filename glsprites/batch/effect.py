@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any, TypeAlias
 
-from glsprites.batch import columns
+from glsprites.checks import arrays
+from glsprites.checks.values import LARGEST
 
 UniformValues: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
 
@@ -46,16 +47,12 @@ class _Uniforms(MutableMapping[str, Any]):
         self._watchers: list[Callable[[], None]] = []
         self._values: dict[str, tuple[float, ...]] = {}
 
-    def _snapshot(self) -> UniformValues:
-        return tuple(self._values.items())
-
     def __setitem__(self, name: str, value: Any) -> None:
-        root = re.split(r"\W", name)[0]  # Of a struct's member.
-        if not root or not re.search(rf"\buniform\b[^;]*\b{root}\b", self._code):
-            raise KeyError(f"the effect declares no uniform named {name!r}")
-        array = columns.array_of(f"uniform {name}", value, "biuf", "numbers")
-        numbers = columns.finite(f"uniform {name}", array * 1)  # Booleans become integers.
-        self._values[name] = tuple(numbers.ravel().tolist())
+        if name not in self._values:
+            root = re.split(r"\W", name)[0]  # Of a struct's member.
+            if not root or not re.search(rf"\buniform\b[^;]*\b{root}\b", self._code):
+                raise KeyError(f"the effect declares no uniform named {name!r}")
+        self._values[name] = _flattened(f"uniform {name}", value)
         self._changed()
 
     def __delitem__(self, name: str) -> None:
@@ -78,3 +75,23 @@ class _Uniforms(MutableMapping[str, Any]):
     def _changed(self) -> None:
         for watcher in self._watchers:
             watcher()
+
+
+def uniform_values(effect: Effect) -> UniformValues:
+    """Return the values that an effect's uniforms have now."""
+    return tuple(effect._uniforms._values.items())
+
+
+def watchers_of(effect: Effect) -> list[Callable[[], None]]:
+    """Return the list of functions that are called whenever one of an effect's uniforms changes."""
+    return effect._uniforms._watchers
+
+
+def _flattened(name: str, value: Any) -> tuple[float, ...]:
+    """Return a number, or any array of numbers or booleans, as a flat tuple."""
+    items = value if type(value) is tuple else (value,)
+    for item in items:
+        if type(item) not in (float, int) or not -LARGEST < item < LARGEST:
+            array = arrays.array_of(name, value, "biuf", "numbers")
+            return tuple(arrays.finite(name, array * 1).ravel().tolist())  # True becomes 1.
+    return items  # Plain numbers, which numpy would take ten times as long to check.

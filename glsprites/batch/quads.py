@@ -1,83 +1,126 @@
 """The quad record that every way of drawing ends in, and the arithmetic that places it.
 
-Points are complex numbers, x + yj, so that numpy moves both coordinates in one pass. They are in
-Direct3D 8's pre-transformed space: pixel centres are whole numbers, and edges lie at halves.
+Points are complex numbers, x + yj, so that numpy moves both coordinates in one pass. A finished
+quad is in Direct3D 8's pre-transformed space, where pixel centres are whole numbers and edges lie
+at halves. Until it is posed, its anchor is at the origin.
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
-from weakref import WeakKeyDictionary
+from functools import reduce
+from operator import or_
+from typing import Any
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import Sheet, frame_table
+from glsprites.batch.images import FEW, Pictures, image_of, pictures_of
+from glsprites.batch.memo import Memo
 from glsprites.checks.values import Array
-from glsprites.model.texture import Picture
-
-PLACE = np.dtype([("rect", "<u2", 4), ("page", "<u2"), ("filtered", "<u2")])
-"""Where a device keeps a texture. It stays zero until the quad is submitted."""
 
 QUAD = np.dtype(
     [
-        ("corner", "<c8"),  # Where the source rectangle's top left lands.
+        ("padding", "V4"),  # Padding aligns the fields, and makes 64 bytes: one cache line.
+        ("tint", "<u4"),  # The bytes R, G, B, A.
         ("shadow_depth", "<f4"),
-        ("lookup", "<f4"),  # The quad's scene, or its mesh counted from 1.
+        ("more_padding", "V2"),
+        ("traits", "<u2"),  # One byte for what its look gives it, and one for its shape.
+        ("image", "<f4"),  # Its picture's number in the image table.
+        ("lookup", "<f4"),  # Its scene, or its mesh counted from 1.
+        ("corner", "<c8"),  # Where the source rectangle's top left lands.
         ("across", "<c8"),  # From the corner to the top right.
         ("down", "<c8"),  # From the corner to the bottom left.
         ("source", "<f4", 4),  # x, y, width, height in texels.
-        ("tint", "<u4"),  # The bytes R, G, B, A.
-        ("place", f"V{PLACE.itemsize}"),
     ]
 )
 
+# A quad's traits are the ways in which it differs from a plain copy of some texels. They are
+# noted when it is made, so that nothing has to inspect every field of every quad at each frame.
+SCALED = 1  # It is not one texel to one pixel.
+TURNED = 2
+TINTED = 4
+SHADOWED = 8
+WRAPS = 16  # Its source leaves its picture.
+MESH = 32  # Four free vertices take the place of its corner and edges.
+
+QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))
+"""A view for copying quads. numpy copies a record field by field, which is many times slower."""
+
 HALF_PIXEL = 0.5
+_HALF_PIXEL = np.array(complex(HALF_PIXEL, HALF_PIXEL), np.complex64)
 WHITE = 0xFFFFFFFF
 
-Features: TypeAlias = frozenset[str]
-"""The shader options that some quads need; `varyings.glsl` says what each means."""
 
-NO_FEATURES: Features = frozenset()
-_QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))  # Copying by fields is many times slower.
-
-
-@dataclass(eq=False, slots=True)
-class Templates:
-    """Quads for runs to copy from, and for each the index of its picture in `pictures`."""
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class QuadTable:
+    """Quads for runs to copy from, their pictures, and all the traits that any of them has."""
 
     quads: Array
-    picture_indexes: Array
-    pictures: tuple[Picture, ...]
+    pictures: Pictures
+    traits: int
 
-    def placed(self, places: Array) -> Array:
-        """Return a copy of the quads, given the `PLACE` of each picture."""
-        quads = self.quads.view(_QUAD_BYTES).copy().view(QUAD)
-        quads["place"] = places.view(QUAD["place"]).take(self.picture_indexes)
-        return quads
+    @classmethod
+    def of(cls, quads: Array) -> "QuadTable":
+        """Return a table of quads whose pictures are alive."""
+        return cls(quads, pictures_of(quads["image"]), traits_of(quads["traits"]))
+
+    def with_pictures(self, pictures: Pictures) -> "QuadTable":
+        """Return the same quads, cut from the picture that is given for each of their images."""
+        return _renumbered(self.quads, pictures)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has new pictures, and so needs new images."""
+        return _renumbered, (self.quads, self.pictures)
 
 
-_sheet_templates: WeakKeyDictionary[Sheet, Templates] = WeakKeyDictionary()
+def _renumbered(quads: Array, pictures: Pictures) -> QuadTable:
+    new_images = np.zeros(max(pictures, default=0) + 1, np.float32)
+    new_images[list(pictures)] = list(map(image_of, pictures.values()))
+    quads = quads.copy()
+    quads["image"] = new_images[quads["image"].astype(np.intp)]
+    return QuadTable.of(quads)
 
 
-def sheet_templates(sheet: Sheet) -> Templates:
-    """Return an unposed quad for each frame of a sheet."""
+def _table_of(sheet: Sheet) -> QuadTable:
     if not isinstance(sheet, Sheet):
         raise TypeError(f"sheet must be a Sheet, not {sheet!r}; Sheet.from_images wraps textures")
-    if sheet not in _sheet_templates:
-        table = sheet._table
-        quads = unposed(table.rects, table.rects[:, 2:], table.anchors)
-        _sheet_templates[sheet] = Templates(quads, table.picture_indexes, table.pictures)
-    return _sheet_templates[sheet]
+    frames = frame_table(sheet)
+    images = np.array([image_of(picture) for picture in frames.pictures], np.intp)
+    return QuadTable.of(unposed(images[frames.picture_indexes], frames.rects, frames.anchors))
 
 
-def unposed(sources: Array, sizes: Array, anchors: Array) -> Array:
-    """Return upright white quads with their anchors at the origin."""
+sheet_table: Memo[Sheet, QuadTable] = Memo(_table_of)
+"""Return the table that has an unposed quad for each frame of a sheet."""
+
+
+def unposed(images: Array, sources: Array, anchors: Array) -> Array:
+    """Return upright white quads of their sources' size, with their anchors at the origin."""
     quads = np.zeros(len(sources), QUAD)
+    quads["image"] = images
     quads["corner"] = -as_points(anchors)
-    quads["across"].real = sizes[:, 0]
-    quads["down"].imag = sizes[:, 1]
+    quads["across"].real = sources[:, 2]
+    quads["down"].imag = sources[:, 3]
     quads["source"] = sources
     quads["tint"] = WHITE
     return quads
+
+
+def traits_of(traits: Array) -> int:
+    """Return all the traits that are in an array of quads' `traits`."""
+    is_few = len(traits) <= FEW
+    both_bytes = reduce(or_, traits.tolist(), 0) if is_few else int(np.bitwise_or.reduce(traits))
+    return (both_bytes | both_bytes >> 8) & 0xFF
+
+
+def note_edges(quads: Array) -> None:
+    """Set the traits of white quads whose edges or sources have been changed."""
+    across, down, source = quads["across"], quads["down"], quads["source"]
+    is_scaled = (across != source[:, 2]) | (down != source[:, 3] * 1j)
+    quads["traits"] = is_scaled * SCALED + ((across.imag != 0) | (down.real != 0)) * TURNED
+
+
+def pretransformed(points: Array) -> Array:
+    """Return fresh points, moved by Direct3D's half pixel."""
+    return np.asarray(points - _HALF_PIXEL)
 
 
 def pose(quads: Array, points: Array, scale: Array | None, rotation: Array | None) -> None:
@@ -104,7 +147,7 @@ def pose(quads: Array, points: Array, scale: Array | None, rotation: Array | Non
 def turn(degrees: Array) -> tuple[Array, Array]:
     """Return float32 cosines and sines, which are exact for quarter turns."""
     radians = (degrees - 360 * np.rint(degrees / 360)) * np.float32(np.pi / 180)
-    # Passing through 3 rounds off the last bits, where cos(90) differs from zero.
+    # Adding 3 and taking it away again rounds off the last bits, where cos(90) differs from zero.
     return np.cos(radians) + 3 - 3, np.sin(radians) + 3 - 3
 
 
@@ -116,13 +159,3 @@ def as_points(pairs: Array) -> Array:
 def as_pairs(points: Array) -> Array:
     """Return points as `(..., 2)` numbers."""
     return np.stack([points.real, points.imag], axis=-1)
-
-
-def pretransformed(positions: Array) -> Array:
-    """Return `(n, 2)` positions as fresh points, offset by Direct3D's half pixel."""
-    return as_points(np.subtract(positions, HALF_PIXEL, dtype=np.float32))
-
-
-def features(**needed: object) -> Features:
-    """Return the features whose keyword is true."""
-    return frozenset([name.upper() for name in needed if needed[name]])

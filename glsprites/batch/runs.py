@@ -1,116 +1,115 @@
-"""A run: many quads, kept as compact columns until the moment that they are uploaded."""
+"""A run: many quads, kept as compact arrays until the moment that they are uploaded."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
-from glsprites.batch import columns
-from glsprites.batch.columns import Frames, Mask, PerSprite, Scales, Tints
+from glsprites.batch import looks
+from glsprites.batch.looks import LOOKS, Frames
 from glsprites.batch.quads import (
+    QUAD_BYTES,
     WHITE,
-    Features,
-    Templates,
-    features,
+    QuadTable,
+    as_points,
     pose,
     pretransformed,
-    sheet_templates,
+    sheet_table,
+    traits_of,
 )
+from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array
-
-_COLUMNS = ("indexes", "points", "scale", "rotation", "tint", "shadow_depth", "order", "scenes")
 
 
 @dataclass(eq=False, slots=True)
 class Run:
-    """Copies of `templates.quads[indexes]`, changed by each column that is not None."""
+    """The quads `table.quads[indexes]`, posed at `points`. Every array has a row for each quad.
 
-    templates: Templates
-    indexes: Array
-    features: Features
+    Without `indexes` they are the whole table, and without `points` they are finished already.
+    `looks` has an array for each look option that is not left as the table has it. `scenes` is
+    for a `SceneBatch`, and ascends.
+    """
+
+    table: QuadTable
+    indexes: Array | None = None
     points: Array | None = None
-    scale: Array | None = None
-    rotation: Array | None = None
-    tint: Array | None = None
-    shadow_depth: Array | None = None
-    order: Array | None = None
+    looks: dict[str, Array] = field(default_factory=dict)
     scenes: Array | None = None
 
     def __len__(self) -> int:
-        return len(self.indexes)
+        return len(self.table.quads if self.indexes is None else self.indexes)
 
     def __getitem__(self, rows: slice | Array) -> "Run":
-        present = (name for name in _COLUMNS if getattr(self, name) is not None)
-        return replace(self, **{name: getattr(self, name)[rows] for name in present})
+        indexes = np.arange(len(self)) if self.indexes is None else self.indexes
+        return Run(
+            self.table,
+            indexes[rows],
+            None if self.points is None else self.points[rows],
+            {name: array[rows] for name, array in self.looks.items()},
+            None if self.scenes is None else self.scenes[rows],
+        )
 
-    def fill(self, out: Array, quads: Array, start: int = 0) -> None:
-        """Fill `out` with the run's quads from `start` on. `quads` stands for the templates."""
+    def traits(self) -> int:
+        """Return all the traits that any of the run's quads has."""
+        traits = self.table.traits
+        if self.points is None:
+            return traits
+        if traits and self.indexes is not None:  # A map's flipped tiles may be out of view.
+            traits = traits_of(self.table.quads["traits"][self.indexes])
+        return traits | looks.traits_of_looks(self.looks)
+
+    def shadows(self) -> int:
+        """Return how many of the run's quads have shadows."""
+        if (depths := self.looks.get("shadow_depth")) is None:
+            depths = self.table.quads["shadow_depth"]
+            depths = depths if self.indexes is None else depths[self.indexes]
+        return int(np.count_nonzero(depths > 0))
+
+    def fill(self, out: Array, start: int = 0) -> None:
+        """Fill `out` with the run's finished quads, from number `start` on."""
         rows = slice(start, start + len(out))
-        quads.take(self.indexes[rows], out=out, mode="clip")  # "raise" would buffer the output.
+        if self.indexes is None:
+            out.view(QUAD_BYTES)[:] = self.table.quads.view(QUAD_BYTES)[rows]
+        else:  # The usual mode, "raise", would fill a buffer first and then copy that.
+            self.table.quads.take(self.indexes[rows], out=out, mode="clip")
         if self.points is not None:
-            scale = None if self.scale is None else self.scale[rows]
-            rotation = None if self.rotation is None else self.rotation[rows]
-            pose(out, self.points[rows], scale, rotation)
-        if self.tint is not None:
-            out["tint"] = self.tint[rows]
-        if self.shadow_depth is not None:
-            out["shadow_depth"] = self.shadow_depth[rows]
+            look = {name: array[rows] for name, array in self.looks.items()}
+            pose(out, self.points[rows], look.pop("scale", None), look.pop("rotation", None))
+            look.pop("order", None)
+            for name, array in look.items():  # The other options are fields of the quad.
+                out[name] = array
         if self.scenes is not None:
             out["lookup"] = self.scenes[rows]
 
 
 def bulk_run(
-    sheet: Sheet,
-    positions: Array,
-    frames: Frames = 0,
-    *,
-    shadow_depth: PerSprite = 0,
-    tint: Tints = None,
-    scale: Scales = 1,
-    rotation: PerSprite = 0,
-    order: PerSprite = 0,
-    visible: Mask = True,
-) -> Run:
-    """Check and copy the arguments of a bulk call, given finite positions.
+    sheet: Sheet, positions: Positions, frames: Frames, scenes: int | None = None, **look: Any
+) -> tuple[Run, Array | None]:
+    """Check and copy the arguments of a bulk call, for one scene or for each of many.
 
-    Positions are `(n, 2)`, or `(scenes, n, 2)` for a run whose quads each know their scene.
+    Return the visible sprites and, unless that is all of them, their indexes in the call.
     """
-    templates = sheet_templates(sheet)
-    shape = positions.shape[:-1]
-    look: dict[str, Array] = {}
-    if not _is(scale, 1):
-        look["scale"] = columns.snapshot(columns.scales(scale, shape), np.float32)
-    if tint is not None:
-        look["tint"] = columns.snapshot(columns.tints(tint, shape), "<u4")
-    if not _is(rotation, 0):
-        look["rotation"] = columns.snapshot(columns.angles(rotation, shape), np.float32)
-    for name, value, dtype in (
-        ("shadow_depth", shadow_depth, np.float32),
-        ("order", order, np.float64),
-    ):
-        if not _is(value, 0):
-            look[name] = columns.snapshot(columns.numbers(name, value, shape), dtype)
-    needed = look_features(*map(look.get, ("scale", "rotation", "tint", "shadow_depth")))
-    if len(shape) > 1:
-        look["scenes"] = np.arange(shape[0], dtype=np.int32).repeat(shape[1])
-    indexes = columns.snapshot(columns.frames(frames, shape, sheet), np.intp)
-    run = Run(templates, indexes, needed, pretransformed(positions.reshape(-1, 2)), **look)
-    if visible is True:
-        return run
-    return run[np.flatnonzero(columns.mask("visible", visible, shape))]
-
-
-def look_features(
-    scale: Array | None, rotation: Array | None, tint: Array | None, shadow_depth: Array | None
-) -> Features:
-    """Return what the shaders need for these columns."""
-    return features(
-        mapped=scale is not None and (scale != 1).any(),
-        turned=rotation is not None and rotation.any(),
-        tinted=tint is not None and (tint != WHITE).any(),
-        shadows=shadow_depth is not None and (shadow_depth > 0).any(),
-    )
-
-
-def _is(value: object, default: int) -> bool:
-    return isinstance(value, (int, float)) and value == default
+    table = sheet_table(sheet)
+    (pairs, masked), shape = looks.checked_positions(positions, scenes)
+    option = looks.frames_option(sheet, len(pairs))
+    indexes, masked_frames = looks.per_sprite("frames", option, frames, shape)
+    run = Run(table, looks.snapshot(indexes, np.intp), pretransformed(as_points(pairs)))
+    hidden = [masked, masked_frames]
+    for name, value in look.items():
+        if not LOOKS[name].is_default(value):
+            rows, masked = looks.per_sprite(name, LOOKS[name], value, shape)
+            run.looks[name] = looks.snapshot(rows, LOOKS[name].dtype.base)
+            hidden.append(masked)
+    if scenes is not None:
+        run.scenes = np.arange(scenes, dtype=np.int32).repeat(shape[-1])
+    if "opacity" in run.looks:
+        tints = run.looks.get("tint", np.array([WHITE], "<u4"))
+        run.looks["tint"] = looks.faded(tints, run.looks.pop("opacity"))
+    if "visible" in run.looks:
+        hidden.append(~run.looks.pop("visible"))
+    masks = [mask for mask in hidden if mask is not None]
+    if not masks:
+        return run, None
+    shown = np.flatnonzero(~np.logical_or.reduce(masks))
+    return run[shown], shown

@@ -1,9 +1,9 @@
 """The blend mode, clip rectangle and effect that quads are drawn under, compared by value."""
 
-import math
+from math import ceil
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from glsprites.batch.effect import Effect, UniformValues
+from glsprites.batch.effect import Effect, UniformValues, uniform_values
 from glsprites.checks import values
 from glsprites.checks.values import Numbers
 
@@ -24,20 +24,24 @@ class State(NamedTuple):
 
     def nested(self, blend: Blend | None, clip: Numbers | None, effect: Effect | None) -> "State":
         """Return the state inside this one. Clips intersect, and None inherits."""
-        if effect is not None and not isinstance(effect, Effect):
+        if effect is None:
+            effect = self.effect
+        elif not isinstance(effect, Effect):
             raise TypeError(f"effect must be an Effect, not {effect!r}")
         return State(
             self.blend if blend is None else values.choice("blend", blend, BLENDS),
-            self.clip if clip is None else intersection(self.clip, _edges(clip)),
-            effect or self.effect,
-        ).refreshed()
+            self.clip if clip is None else _intersection(self.clip, _edges(clip)),
+            effect,
+            () if effect is None else uniform_values(effect),
+        )
 
     def refreshed(self) -> "State":
         """Return this state with its effect's present uniforms."""
-        return self._replace(uniforms=self.effect._uniforms._snapshot()) if self.effect else self
+        blend, clip, effect, _ = self
+        return self if effect is None else State(blend, clip, effect, uniform_values(effect))
 
 
-def intersection(a: Edges | None, b: Edges) -> Edges:
+def _intersection(a: Edges | None, b: Edges) -> Edges:
     """Return the pixels in both; None stands for everywhere."""
     if a is None:
         return b
@@ -46,8 +50,8 @@ def intersection(a: Edges | None, b: Edges) -> Edges:
 
 
 def _edges(clip: Numbers) -> Edges:
+    """Return the pixels whose centres lie in a rectangle."""
     x, y, width, height = values.box("clip", clip)
     if width < 0 or height < 0:
         raise ValueError(f"clip must not have a negative size, not {clip!r}")
-    left, top, right, bottom = (math.ceil(edge - 0.5) for edge in (x, y, x + width, y + height))
-    return left, top, right, bottom
+    return ceil(x - 0.5), ceil(y - 0.5), ceil(x + width - 0.5), ceil(y + height - 0.5)

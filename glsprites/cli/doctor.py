@@ -13,7 +13,7 @@ from importlib import metadata
 
 import numpy as np
 
-from glsprites.device import Device
+from glsprites.device import Device, context_of
 from glsprites.errors import DeviceError
 from glsprites.gl.context.context import is_software
 from glsprites.gl.context.headless import INSTALL_HINT, each_gpu
@@ -67,4 +67,4 @@ def _examined(device: Device) -> str:
     if not np.allclose(drawn, [(0, 0, 255, 255), (127, 127, 127, 255)], atol=1):
         raise DeviceError(f"{device.renderer} draws wrong pixels: {drawn.tolist()}")
     kind = "software" if is_software(device.renderer) else "hardware"
-    return f"{device.renderer}, {kind}, OpenGL {device._context.version}"
+    return f"{device.renderer}, {kind}, OpenGL {context_of(device).version}"

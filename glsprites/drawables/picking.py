@@ -3,15 +3,15 @@
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
-from glsprites.batch import columns
-from glsprites.batch.columns import Frames, Mask, PerSprite, Positions, Scales
+from glsprites.batch.looks import Frames, Mask, PerSprite, Scales
 from glsprites.batch.quads import HALF_PIXEL, QUAD
 from glsprites.batch.runs import Run, bulk_run
-from glsprites.batch.stamps import as_frame
+from glsprites.batch.singles import as_floats, joined, pack_look, shape_of, singles_run
 from glsprites.checks import values
+from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Numbers
 from glsprites.model.frame import Frame
-from glsprites.model.texture import Picture, Texture
+from glsprites.model.texture import Picture, Texture, texels
 
 
 def hit(
@@ -24,9 +24,9 @@ def hit(
     min_alpha: int = 1,
 ) -> bool:
     """Say whether a point is on a frame or texture as `blit` would draw it; see `pick`."""
-    sheet = Sheet([as_frame(frame)])
-    positions = np.array([values.point("position", position)])
-    run = bulk_run(sheet, positions, scale=columns.scale(scale), rotation=rotation)
+    x, y = values.point("position", position)
+    look = pack_look(scale=scale, rotation=rotation)
+    run = singles_run(joined([look + shape_of(frame)]), as_floats([x, y]))
     return topmost(point, run, min_alpha) is not None
 
 
@@ -48,11 +48,11 @@ def pick(
     rectangle. Shadows and tints do not count, and a render target counts as opaque. `order`
     is that of a sorted frame. The point is in the same space as the positions.
     """
-    pairs = columns.pairs("positions", positions)
-    shown = np.flatnonzero(columns.mask("visible", visible, pairs.shape[:1]))
-    run = bulk_run(sheet, pairs, frames, scale=scale, rotation=rotation, order=order)
-    found = topmost(point, run if len(shown) == len(run) else run[shown], min_alpha)
-    return None if found is None else int(shown[found])
+    run, shown = bulk_run(
+        sheet, positions, frames, scale=scale, rotation=rotation, order=order, visible=visible
+    )
+    found = topmost(point, run, min_alpha)
+    return found if found is None or shown is None else int(shown[found])
 
 
 def topmost(point: Numbers, run: Run, min_alpha: int) -> int | None:
@@ -61,7 +61,7 @@ def topmost(point: Numbers, run: Run, min_alpha: int) -> int | None:
     # A whole coordinate names the pixel that starts there, so it must not fall on an edge.
     x, y = (axis + 1e-6 * axis.is_integer() - HALF_PIXEL for axis in values.point("point", point))
     quads = np.empty(len(run), QUAD)
-    run.fill(quads, run.templates.quads)
+    run.fill(quads)
     offsets = complex(x, y) - quads["corner"].astype(np.complex128)
     with np.errstate(all="ignore"):  # An empty quad gives NaN, which is never inside.
         u, v = (offsets / quads["across"]).real, (offsets / quads["down"]).real
@@ -73,16 +73,16 @@ def topmost(point: Numbers, run: Run, min_alpha: int) -> int | None:
 
     source = quads["source"][rows].astype(np.float64)
     start, size = source[:, :2], source[:, 2:]
-    texels = np.floor(start + np.stack([u[rows], v[rows]], axis=1) * size + 1e-9)
-    texels = np.maximum(np.minimum(texels, np.ceil(start + size) - 1), start // 1).astype(np.intp)
-    slots = run.templates.picture_indexes[run.indexes[rows]]
+    places = np.floor(start + np.stack([u[rows], v[rows]], axis=1) * size + 1e-9)
+    places = np.maximum(np.minimum(places, np.ceil(start + size) - 1), start // 1).astype(np.intp)
+    images = quads["image"][rows].astype(np.intp)
     alphas = np.full(len(rows), 255)
-    for slot in np.unique(slots):
-        picture, these = run.templates.pictures[slot], slots == slot
+    for image in np.unique(images).tolist():
+        picture, these = run.table.pictures[image], images == image
         if isinstance(picture, Texture):
-            across, down = (texels[these] % picture.size).T
-            alphas[these] = picture._pixels[down, across, 3]
+            across, down = (places[these] % picture.size).T
+            alphas[these] = texels(picture)[down, across, 3]
     rows = rows[alphas >= min_alpha]
-    if run.order is not None:
-        rows = rows[np.argsort(run.order[rows], kind="stable")]
+    if "order" in run.looks:
+        rows = rows[np.argsort(run.looks["order"][rows], kind="stable")]
     return int(rows[-1]) if len(rows) else None

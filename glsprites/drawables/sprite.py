@@ -1,31 +1,43 @@
-"""`Sprite`: an object with plain fields, drawn by copying those fields."""
+"""`Sprite`: an object with plain fields, drawn by copying those fields.
 
-import math
-import operator
+A sprite keeps its packed single from one draw to the next. Setting a field throws that away, except
+for `left`, `top` and `current_frame`, which change so often that they are read at every draw.
+
+A sprite's own attributes start with `_gs_`, since subclasses have underscored names of their own.
+"""
+
+from collections.abc import Sequence
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
 
-from glsprites.batch import columns
-from glsprites.batch.camera import unit
-from glsprites.batch.quads import HALF_PIXEL
-from glsprites.batch.stamps import Stamps, pack_checked_style, pack_style
+from glsprites.batch.drawlist import DrawList, Recorder, draw_list_of
+from glsprites.batch.memo import Memo
+from glsprites.batch.quads import HALF_PIXEL, TURNED, traits_of
+from glsprites.batch.singles import QUICK_CHECK_FAILED, WHITE, as_floats, joined, singles_run
 from glsprites.checks import values
 from glsprites.checks.values import LARGEST, RGBA, Array, Color, Numbers, Point
+from glsprites.drawables import fields
+from glsprites.drawables.fields import NO_ORIGIN, pack_fields
 from glsprites.drawables.picking import topmost
-from glsprites.drawables.recorder import Recorder
 from glsprites.drawables.vertices import VERTEX_DTYPE, check_vertex_array, record_vertices
+from glsprites.drawables.watching import HasWatchedFields, Watched, watches_all
 from glsprites.model.texture import Picture, check_picture
 
-_NUMBER_FIELDS = (
-    *("left", "top", "width", "height", "shadow_depth"),
-    *("source_left", "source_top", "source_width", "source_height"),
-)
-_LOOK_FIELDS = "tint", "rotation", "origin", "order"
-_numbers_of = operator.attrgetter(*_NUMBER_FIELDS)
+
+def _field(name: str) -> Any:
+    """Return a field that takes any value. A bad one is found when the sprite is drawn."""
+    stored = f"_gs_{name}"
+
+    def set_field(sprite: "Sprite", value: object) -> None:
+        setattr(sprite, stored, value)
+        sprite._gs_single = None
+
+    return Watched(stored, "_gs_single", set_field)
 
 
-class Sprite:
+class Sprite(HasWatchedFields):
     """A rectangle of a texture, shown at `dimensions`, which is `(left, top, width, height)`.
 
     Its fields are `manager`, `texture`, `left`, `top`, `width`, `height`, `source_left`,
@@ -33,6 +45,16 @@ class Sprite:
     `shadow_depth`. Frames are source-sized cells from the source position, `frames_across` to a
     row. A source that leaves the texture wraps round, and a negative width or height mirrors.
     """
+
+    texture: Picture = _field("texture")
+    width: float = _field("width")
+    height: float = _field("height")
+    source_left: float = _field("source_left")
+    source_top: float = _field("source_top")
+    source_width: float = _field("source_width")
+    source_height: float = _field("source_height")
+    frames_across: int = _field("frames_across")
+    shadow_depth: float = _field("shadow_depth")
 
     def __init__(
         self,
@@ -42,91 +64,107 @@ class Sprite:
         source_position: Numbers = (0, 0),
         frames_across: int = 1,
     ) -> None:
-        if not isinstance(manager, Recorder):
-            raise TypeError(f"manager must be a SpriteManager, not {manager!r}")
+        draw_list_of(manager)  # Raises unless it is a manager.
         check_picture(texture)
         self.manager = manager
         self.texture = texture
-        box = values.box("dimensions", dimensions) + values.point(
-            "source_position", source_position
-        )
+        box = values.box("dimensions", dimensions)
+        source = values.point("source_position", source_position)
         self.left, self.top, self.width, self.height, self.source_left, self.source_top = (
-            int(value) if value.is_integer() else value for value in box
+            int(value) if value.is_integer() else value for value in box + source
         )
         self.source_width, self.source_height = abs(self.width), abs(self.height)
         self.frames_across = values.integer("frames_across", frames_across, 1)
         self.current_frame = 0
-        self.shadow_depth: float = 0
-        self._tint: RGBA = (255, 255, 255, 255)
-        self._rotation = self._order = 0.0
-        self._origin: Point = (0.0, 0.0)
-        self._style: bytes | None = None
-        self._anchor: Point | None = None  # The origin, while there is a rotation.
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        """Where a subclass redefines part of the look, work out each time what the setters keep."""
-        super().__init_subclass__(**options)
-        if any(getattr(cls, name) is not getattr(Sprite, name) for name in _LOOK_FIELDS):
-            for name, compute in (("_style", _style_of), ("_anchor", _anchor_of)):
-                setattr(cls, name, property(compute, lambda self, value: None))
+        self.shadow_depth = 0
+        self._gs_tint, self._gs_origin = WHITE, NO_ORIGIN
+        self._gs_rotation = self._gs_order = 0.0
+        # The kept single, its class and frame, the origin if it is turned, and its texture.
+        self._gs_single: bytes | None = None
+        self._gs_class = self._gs_frame = self._gs_pivot = self._gs_owner = None
 
     @property
     def tint(self) -> RGBA:
         """The colour that multiplies the texels, alpha included. Setting None makes it white."""
-        return self._tint
+        return self._gs_tint
 
     @tint.setter
     def tint(self, tint: Color | None) -> None:
-        self._tint = values.color("tint", "white" if tint is None else tint)
-        self._restyle()
+        self._gs_tint = WHITE if tint is None else values.color("tint", tint)
+        self._gs_single = None
 
     @property
     def rotation(self) -> float:
         """Degrees clockwise about `origin`."""
-        return self._rotation
+        return self._gs_rotation
 
     @rotation.setter
     def rotation(self, rotation: float) -> None:
-        self._rotation = values.number("rotation", rotation)
-        self._anchor = _anchor_of(self)
-        self._restyle()
+        self._gs_rotation = values.number("rotation", rotation)
+        self._gs_single = None
 
     @property
     def origin(self) -> Point:
         """The point that rotation leaves in place, in display pixels from `(left, top)`."""
-        return self._origin
+        return self._gs_origin
 
     @origin.setter
     def origin(self, origin: Numbers) -> None:
-        self._origin = values.point("origin", origin)
-        self._anchor = _anchor_of(self)
+        self._gs_origin = values.point("origin", origin)
+        self._gs_single = None
 
     @property
     def order(self) -> float:
         """Where the sprite is painted in a frame that is finished with `sort=True`."""
-        return self._order
+        return self._gs_order
 
     @order.setter
     def order(self, order: float) -> None:
-        self._order = values.number("order", order)
-        self._restyle()
+        self._gs_order = values.number("order", order)
+        self._gs_single = None
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """The upright `(x, y, width, height)` that encloses the sprite, without its shadow."""
-        return self._enclosing(self.width)
+        return fields.enclosing(self, self.width)
 
-    def draw(self) -> None:
+    def draw(self, _list: DrawList | None = None) -> None:
         """Record the sprite in its manager, as its fields are now."""
-        self._record(self.manager._list.stamps)
+        draw_list = _list or draw_list_of(self.manager)
+        single, kind = self._gs_single, type(self)
+        if (
+            single is None
+            or self.current_frame is not self._gs_frame
+            or kind is not self._gs_class
+            or (kind is not Sprite and kind.fill_vertex_array is not OWN_FILL)
+        ):
+            if kind is not Sprite and not is_plain(kind):
+                record_afresh(self, draw_list)
+                return
+            single = _repack(self, draw_list)
+        x, y, pivot = self.left, self.top, self._gs_pivot
+        try:  # The quick check that singles.py describes.
+            if pivot is not None:
+                x, y = x + pivot[0], y + pivot[1]
+            if type(x) is not float or type(y) is not float:
+                x, y = float(+x), float(+y)
+            if not (x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15):
+                raise ValueError
+        except QUICK_CHECK_FAILED:
+            x, y = fields.checked_position(self, pivot or NO_ORIGIN)
+        draw_list.coordinates.append(x)
+        draw_list.coordinates.append(y)
+        draw_list.owners.append(self._gs_owner)
+        draw_list.singles.append(single)
 
     def hit(self, point: Numbers, *, min_alpha: int = 1) -> bool:
         """Say whether the sprite's texel at a point has an alpha of at least `min_alpha`."""
-        out = Stamps()
-        self._record(out)
-        if out.meshes:
+        draw_list = DrawList()
+        record_sprite(self, draw_list)
+        if draw_list.meshes:
             raise ValueError("hit needs a rectangle, and fill_vertex_array gave another shape")
-        return topmost(point, out.run(), min_alpha) is not None
+        run = singles_run(joined(draw_list.singles), as_floats(draw_list.coordinates))
+        return topmost(point, run, min_alpha) is not None
 
     def fill_vertex_array(self, out: Array | None = None) -> Array:
         """Return the top left, top right, bottom left and bottom right `VERTEX_DTYPE` records.
@@ -135,102 +173,105 @@ class Sprite:
         four vertices, at some cost in speed.
         """
         out = np.empty(4, VERTEX_DTYPE) if out is None else check_vertex_array("out", out)
-        row, column = self._checked_cell(self.current_frame)
-        red, green, blue, alpha = columns.tint(self.tint).to_bytes(4, "little")
+        fields.checked_position(self)
+        left, top, across, down = fields.checked_source(fields.read_source(self))
+        width = fields.checked_size(self)[0]
+        red, green, blue, alpha = WHITE if self.tint is None else values.color("tint", self.tint)
         color = alpha << 24 | red << 16 | green << 8 | blue
-        for index, (x, y) in enumerate(self._corners(self.width)):
-            u = self.source_left + (column + index % 2) * self.source_width
-            v = self.source_top + (row + index // 2) * self.source_height
-            tu, tv = u / self.texture.width, v / self.texture.height
+        for index, (x, y) in enumerate(fields.corners(self, width)):
+            tu = (left + index % 2 * across) / self.texture.width
+            tv = (top + index // 2 * down) / self.texture.height
             out[index] = x - HALF_PIXEL, y - HALF_PIXEL, 0.5, 1, color, tu, tv
         return out
-
-    def _record(self, out: Stamps) -> None:
-        # Every sprite of every frame comes this way, so it is written for CPython's quick
-        # instructions: literals for `LARGEST`, unchained comparisons, and plain appends.
-        if type(self) is not Sprite and type(self).fill_vertex_array is not OWN_FILL:
-            self._record_own_vertices(out)
-            return
-        key = (
-            self.texture, self.width, self.height, self.source_left, self.source_top,
-            self.source_width, self.source_height, self.frames_across, self.current_frame,
-            self.shadow_depth, self._anchor,
-        )  # fmt: skip
-        try:
-            x, y = +self.left, +self.top  # The plus copies a 0-d array, which could change later.
-            template = out.templates[key]
-            if not (x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15):
-                template = -1
-        except (KeyError, TypeError, ValueError):
-            template = -1
-        if template < 0.0:  # Only now is every field checked.
-            template = out.templates[key] = self._add_template(out, self.current_frame)
-        if self._style is None:
-            rows = out.rows
-            rows.append(x)
-            rows.append(y)
-            rows.append(template)
-        else:
-            anchor_x, anchor_y = self._anchor or (0, 0)
-            out.add(x + anchor_x, y + anchor_y, template, self._style)
-
-    def _add_template(self, out: Stamps, frame: int) -> float:
-        row, column = self._checked_cell(frame)
-        across, down = float(self.source_width), float(self.source_height)
-        source = self.source_left + column * across, self.source_top + row * down, across, down
-        size, anchor = (self.width, self.height), self._anchor or (0, 0)
-        return out.add_template(self.texture, size, source, anchor, self.shadow_depth)
-
-    def _record_own_vertices(self, out: Stamps) -> None:
-        self._checked_cell(self.current_frame)
-        vertices = np.zeros(4, VERTEX_DTYPE)
-        returned: Array | None = self.fill_vertex_array(vertices)
-        if returned is not None:
-            vertices = check_vertex_array("fill_vertex_array's result", returned)
-        record_vertices(out, vertices, self.texture, self.shadow_depth, self.order)
-
-    def _checked_cell(self, frame: int) -> tuple[int, int]:
-        """Check every field, and return the row and the column of a frame."""
-        across = self.frames_across
-        try:
-            is_sound = math.hypot(*_numbers_of(self)) < LARGEST
-        except (TypeError, OverflowError):
-            is_sound = False
-        if is_sound and type(frame) is type(across) is int and 0 <= frame < 2**40 and across > 0:
-            return divmod(frame, across)
-        for name in _NUMBER_FIELDS:
-            values.number(name, getattr(self, name))
-        frame = values.integer("current_frame", frame, 0)
-        return divmod(frame, values.integer("frames_across", across, 1))
-
-    def _restyle(self) -> None:
-        tint = int.from_bytes(self._tint, "little")
-        self._style = pack_checked_style(
-            self._order, 1, 1, math.remainder(self._rotation, 360), tint
-        )
-
-    def _corners(self, width: float) -> list[Point]:
-        offsets = [(0.0, 0.0), (width, 0), (0, self.height), (width, self.height)]
-        if self.rotation:
-            origin, turn = complex(*self.origin), unit(self.rotation)
-            turned = (origin + (complex(*offset) - origin) * turn for offset in offsets)
-            offsets = [(point.real, point.imag) for point in turned]
-        return [(self.left + x, self.top + y) for x, y in offsets]
-
-    def _enclosing(self, width: float) -> tuple[float, float, float, float]:
-        if not self.rotation:
-            left, top = self.left + min(width, 0), self.top + min(self.height, 0)
-            return left, top, abs(width), abs(self.height)
-        xs, ys = zip(*self._corners(width), strict=True)
-        return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
 
 OWN_FILL = Sprite.fill_vertex_array
 
+record_sprite = Sprite.draw
+"""Record any kind of sprite in a given draw list, without calling a subclass's own `draw`."""
 
-def _style_of(sprite: Sprite) -> bytes:
-    return pack_style(sprite.tint, 1, sprite.rotation, sprite.order)
+
+def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None:
+    """Do what `record_sprite` of each would, for sprites whose classes are known to be plain."""
+    singles = joined(
+        [
+            (each.current_frame is each._gs_frame and each._gs_single) or _repack(each, draw_list)
+            for each in sprites
+        ]
+    )
+    try:
+        if traits_of(singles["quad"]["traits"]) & TURNED:
+            xs = [each.left + (each._gs_pivot or NO_ORIGIN)[0] for each in sprites]
+            ys = [each.top + (each._gs_pivot or NO_ORIGIN)[1] for each in sprites]
+        else:
+            xs, ys = [each.left for each in sprites], [each.top for each in sprites]
+        positions = np.stack([as_floats(xs), as_floats(ys)], axis=1)
+        is_sound = abs(positions).max() < LARGEST
+    except QUICK_CHECK_FAILED:
+        is_sound = False
+    if is_sound:
+        draw_list.add(singles_run(singles, positions.ravel()))
+    else:  # One at a time, they get the careful checks.
+        for sprite in sprites:
+            record_sprite(sprite, draw_list)
 
 
-def _anchor_of(sprite: Sprite) -> Point | None:
-    return values.point("origin", sprite.origin) if sprite.rotation else None
+def _repack(sprite: Any, draw_list: DrawList) -> bytes:
+    """Pack a plain sprite's single. Keep it, unless its class has a field that is not watched."""
+    kind, frame, rotation = type(sprite), sprite.current_frame, sprite._gs_rotation
+    pivot = sprite._gs_origin if rotation else None
+    if is_watched := kind is Sprite or watches_all(kind):  # The properties take longer to read.
+        source = (
+            sprite._gs_texture, sprite._gs_source_left, sprite._gs_source_top,
+            sprite._gs_source_width, sprite._gs_source_height, sprite._gs_frames_across, frame,
+        )  # fmt: skip
+        width, height, depth = sprite._gs_width, sprite._gs_height, sprite._gs_shadow_depth
+    else:
+        source = (
+            sprite.texture, sprite.source_left, sprite.source_top,
+            sprite.source_width, sprite.source_height, sprite.frames_across, frame,
+        )  # fmt: skip
+        width, height, depth = sprite.width, sprite.height, sprite.shadow_depth
+    pose = width, height, depth, pivot or NO_ORIGIN, sprite._gs_tint, rotation, sprite._gs_order
+    single = pack_fields(source, pose, draw_list)
+    sprite._gs_class, sprite._gs_frame = kind, frame
+    sprite._gs_pivot, sprite._gs_owner = pivot, source[0]
+    sprite._gs_single = single if is_watched else None
+    return single
+
+
+def is_plain(kind: type[Any]) -> bool:
+    """Say whether a class draws one quad as `Sprite` does, and leaves the look to `Sprite`."""
+    return _has_our_look(kind) and kind.fill_vertex_array is OWN_FILL
+
+
+@Memo
+def _has_our_look(kind: type) -> bool:
+    for name in ("tint", "rotation", "origin", "order", "__getattribute__", "__setattr__"):
+        if getattr(kind, name, None) is not getattr(Sprite, name):
+            return False
+    return record_afresh.dispatch(kind) is record_afresh.dispatch(Sprite)
+
+
+@singledispatch
+def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
+    """Record a sprite whose class is not plain, by reading every field as a user would."""
+    if type(sprite).fill_vertex_array is not OWN_FILL:
+        record_own_vertices(sprite, draw_list)
+        return
+    source, pose = fields.read_source(sprite), fields.read_pose(sprite)
+    single = pack_fields(source, pose, draw_list)
+    x, y = fields.checked_position(sprite, pose[3])
+    draw_list.add_single(single, x, y, source[0])
+
+
+def record_own_vertices(sprite: Sprite, draw_list: DrawList) -> None:
+    """Record what a subclass's `fill_vertex_array` gives."""
+    fields.checked_position(sprite)
+    fields.checked_size(sprite)
+    fields.checked_source(fields.read_source(sprite))
+    vertices = np.zeros(4, VERTEX_DTYPE)
+    returned: Array | None = sprite.fill_vertex_array(vertices)
+    if returned is not None:
+        vertices = check_vertex_array("fill_vertex_array's result", returned)
+    record_vertices(draw_list, vertices, sprite.texture, sprite.shadow_depth, sprite.order)

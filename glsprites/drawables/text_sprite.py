@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from glsprites.batch.camera import unit
-from glsprites.batch.stamps import PLAIN, Stamps
+from glsprites.batch.drawlist import DrawList, Recorder
 from glsprites.checks.values import Numbers
-from glsprites.drawables.recorder import Recorder
-from glsprites.drawables.sprite import OWN_FILL, Sprite
+from glsprites.drawables import fields
+from glsprites.drawables.sprite import OWN_FILL, Sprite, record_afresh, record_own_vertices
 from glsprites.model.texture import Picture
 
 
@@ -35,43 +35,52 @@ class TextSprite(Sprite):
     @property
     def bounds(self) -> tuple[float, float, float, float]:
         """The upright `(x, y, width, height)` that encloses the whole string."""
-        return self._enclosing(float(self.width) * len(self.text))
+        return fields.enclosing(self, float(self.width) * len(self.text))
 
-    def _record(self, out: Stamps) -> None:
-        self._checked_cell(0)
-        frames = list(self._frames())
-        if type(self).fill_vertex_array is not OWN_FILL:
-            self._record_each(out, frames)
-            return
-        style, step = self._style or PLAIN, float(self.width) * unit(self.rotation)
-        start = complex(self.left, self.top) + complex(*self._anchor or (0, 0))
-        templates = {frame: self._add_template(out, frame) for frame in {f for _, f in frames}}
-        for index, frame in frames:
-            position = start + index * step
-            out.rows += position.real, position.imag, templates[frame]
-        out.style_last(len(frames), style)
 
-    def _record_each(self, out: Stamps, frames: list[tuple[int, int]]) -> None:
-        """Pose as each character in turn for an override, and then put the fields back."""
-        left, top, frame, recorded = self.left, self.top, self.current_frame, len(out)
-        step = float(self.width) * unit(self.rotation)
-        try:
-            for index, self.current_frame in frames:
-                self.left, self.top = left + index * step.real, top + index * step.imag
-                self._record_own_vertices(out)
-        except Exception:
-            out.truncate(recorded)
-            raise
-        finally:
-            self.left, self.top, self.current_frame = left, top, frame
+@record_afresh.register
+def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
+    left, top = fields.checked_position(sprite)
+    source, pose = (
+        fields.read_source(sprite)[:-1],
+        fields.read_pose(sprite),
+    )  # All but the frame.
+    fields.checked_source((*source, 0))
+    width = fields.checked_size(sprite)[0]
+    frames = list(_frames(sprite))
+    step = width * unit(sprite.rotation)
+    if type(sprite).fill_vertex_array is not OWN_FILL:
+        _record_each(sprite, draw_list, frames, step)
+        return
+    singles = {n: fields.pack_fields((*source, n), pose, draw_list) for n in {n for _, n in frames}}
+    start = complex(left, top) + complex(*pose[3])
+    for index, frame in frames:
+        position = start + index * step
+        draw_list.add_single(singles[frame], position.real, position.imag, source[0])
 
-    def _frames(self) -> Iterator[tuple[int, int]]:
-        """Yield the place in the text and the frame of each character that has one."""
-        for name in ("text", "character_set"):
-            if not isinstance(value := getattr(self, name), str):
-                raise TypeError(f"{name} must be a string, not {value!r}")
-        find, default = self.character_set.find, self.default_character
-        fallback = find(default) if default and len(default) == 1 else -1
-        for index, character in enumerate(self.text):
-            if (frame := find(character)) >= 0 or (frame := fallback) >= 0:
-                yield index, frame
+
+def _record_each(
+    sprite: TextSprite, draw_list: DrawList, frames: list[tuple[int, int]], step: complex
+) -> None:
+    """Move the sprite to each character in turn for an override, and then put it back."""
+    before = sprite.left, sprite.top, sprite.current_frame
+    left, top = fields.checked_position(sprite)
+    try:
+        with draw_list.all_or_nothing():
+            for index, sprite.current_frame in frames:
+                sprite.left, sprite.top = left + index * step.real, top + index * step.imag
+                record_own_vertices(sprite, draw_list)
+    finally:
+        sprite.left, sprite.top, sprite.current_frame = before
+
+
+def _frames(sprite: TextSprite) -> Iterator[tuple[int, int]]:
+    """Yield the place in the text and the frame of each character that has one."""
+    for name in ("text", "character_set"):
+        if not isinstance(value := getattr(sprite, name), str):
+            raise TypeError(f"{name} must be a string, not {value!r}")
+    find, default = sprite.character_set.find, sprite.default_character
+    fallback = find(default) if default and len(default) == 1 else -1
+    for index, character in enumerate(sprite.text):
+        if (frame := find(character)) >= 0 or (frame := fallback) >= 0:
+            yield index, frame

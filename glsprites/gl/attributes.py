@@ -19,28 +19,47 @@ class Attribute(NamedTuple):
 
 
 class VertexArray:
-    """A VAO for any program. OpenGL 3.3 has no first instance, so `bind` moves the pointers."""
+    """A VAO for any program, which draws each quad as one instance."""
 
     def __init__(self, gl: GL, attributes: list[Attribute]) -> None:
         self._gl, self._attributes = gl, attributes
         self._name = gl.generate("VertexArrays")
-        self._first: int | None = None
-        gl.BindVertexArray(self._name)
+        self._has_base_instance = b"GL_ARB_base_instance" in gl.extensions
+        self.bind()
         for location in range(len(attributes)):
             gl.EnableVertexAttribArray(location)
             gl.VertexAttribDivisor(location, 1)
+        self._first: int | None = None
 
-    def bind(self, first: int) -> None:
-        """Make the next draw start at quad number `first`."""
-        gl = self._gl
-        gl.BindVertexArray(self._name)
-        if first != self._first:
-            self._first = first
-            for location, attribute in enumerate(self._attributes):
-                buffer, components, kind, stride, offset, normalized = attribute
+    def bind(self) -> None:
+        """Make this the array that `draw` reads."""
+        self._gl.BindVertexArray(self._name)
+
+    def draw(self, vertices: tuple[int, int], first: int, count: int) -> None:
+        """Draw `count` quads from number `first`, given the start and length of each's strip.
+
+        OpenGL 3.3 cannot start at an instance other than 0. Without the extension that can, the
+        attributes' pointers are moved instead, which takes longer than the draw call.
+        """
+        if first and self._has_base_instance:
+            self._point_at(0)
+            self._gl.DrawArraysInstancedBaseInstance(api.TRIANGLE_STRIP, *vertices, count, first)
+        else:
+            self._point_at(first)
+            self._gl.DrawArraysInstanced(api.TRIANGLE_STRIP, *vertices, count)
+
+    def _point_at(self, first: int) -> None:
+        if first == self._first:
+            return
+        gl, self._first, bound = self._gl, None, None
+        for location, attribute in enumerate(self._attributes):
+            buffer, components, kind, stride, offset, normalized = attribute
+            if buffer is not bound:
                 gl.BindBuffer(api.ARRAY_BUFFER, buffer.name)
-                start = offset + first * stride
-                gl.VertexAttribPointer(location, components, kind, normalized, stride, start)
+                bound = buffer
+            start = offset + first * stride
+            gl.VertexAttribPointer(location, components, kind, normalized, stride, start)
+        self._first = first
 
     def release(self) -> None:
         """Delete the VAO, but not its buffers."""

@@ -23,6 +23,10 @@ class Cache(Generic[Owner, Copy]):
         """Return the owner's copy, if it has one."""
         return self._copies.get(ref(owner))
 
+    def owners(self) -> list[Owner | None]:
+        """Return every owner, or None for one that is gone."""
+        return [owner() for owner in self._copies]
+
     def add(self, owner: Owner, copy: Copy) -> Copy:
         """Keep and return `copy`."""
         self._copies[ref(owner, self._dropped.append)] = copy

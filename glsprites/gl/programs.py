@@ -1,6 +1,7 @@
 """Builds the shader program for each set of features on first use, with a user's effect in it."""
 
 import re
+import struct
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -10,19 +11,15 @@ from typing import Any, Literal, TypeAlias
 import moderngl
 import numpy as np
 
+from glsprites.batch.batcher import FEATURES, Features
 from glsprites.batch.effect import UniformValues
-from glsprites.batch.quads import Features
 from glsprites.errors import DeviceError
 from glsprites.gl.context.context import Context
-from glsprites.gl.context.guard import PAGES_UNIT, TABLE_UNIT
+from glsprites.gl.context.guard import IMAGES_UNIT, PAGES_UNIT, TABLE_UNIT
 
 Source: TypeAlias = Literal["stream", "layer"]
+EffectData: TypeAlias = dict["_EffectUniform", bytes]
 
-_FEATURES = (
-    *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
-    *("TARGET", "SCENES", "EFFECT", "BLENDED"),
-)
-_NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
 _MOST_PROGRAMS = 256
 
 # An effect follows our code, under macros that move every name of ours out of its way. Its
@@ -47,9 +44,10 @@ class Program:
             name: member for name, member in members if isinstance(member, moderngl.Uniform)
         }
         self._values: dict[str, object] = {}
-        self._effect_values: UniformValues = ()
-        self._defaults: dict[str, bytes] = {}
-        self.set({"pages": PAGES_UNIT, "table": TABLE_UNIT})
+        self._view: object = None
+        self._effect_uniforms: dict[str, _EffectUniform | None] = {}
+        self._effect_data: EffectData = {}
+        self.set({"pages": PAGES_UNIT, "table": TABLE_UNIT, "images": IMAGES_UNIT})
 
     def set(self, values: dict[str, Any]) -> None:
         """Set our own uniforms. Those that this program has no use for are passed over."""
@@ -57,21 +55,40 @@ class Program:
             if self._values.get(name) != value and name in self._uniforms:
                 self._values[name] = self._uniforms[name].value = value
 
-    def set_effect(self, values: UniformValues) -> None:
-        """Set an effect's uniforms, and return any others to their values in the GLSL."""
-        if values == self._effect_values:
-            return
-        data = dict(self._defaults)
+    def set_view(self, values: dict[str, Any]) -> None:
+        """Do what `set` does, unless these are the very values of the last time."""
+        if values is not self._view:
+            self.set(values)
+            self._view = values
+
+    def pack_effect(self, values: UniformValues) -> EffectData:
+        """Return what `set_effect` takes. Raises `ValueError` if a value does not fit."""
+        data = {}
         for name, numbers in values:
-            name = _USER_PREFIX + name if re.split(r"\W", name)[0] in _our_names() else name
-            if any(other.startswith(f"{name}.") for other in self._uniforms):
-                raise ValueError(f"the uniform {name} is a struct; set each member, as '{name}.x'")
-            if (uniform := self._uniforms.get(name)) is not None:
-                self._defaults.setdefault(name, uniform.read())
-                data[name] = _packed(uniform, numbers, self._effect)
-        for name, packed in data.items():
-            self._uniforms[name].write(packed)
-        self._effect_values = values
+            if name not in self._effect_uniforms:
+                self._effect_uniforms[name] = self._find_effect_uniform(name)
+            if (uniform := self._effect_uniforms[name]) is not None:
+                data[uniform] = uniform.packed(numbers)
+        return data
+
+    def set_effect(self, data: EffectData) -> None:
+        """Set an effect's uniforms, and return any others to their values in the GLSL."""
+        before, self._effect_data = self._effect_data, data
+        for uniform in before:
+            if uniform not in data:
+                uniform.write(uniform.default)
+        for uniform, packed in data.items():
+            if before.get(uniform) != packed:
+                uniform.write(packed)
+
+    def _find_effect_uniform(self, name: str) -> "_EffectUniform | None":
+        """Return a user's uniform, or None if the compiler has dropped it as unused."""
+        ours = _our_names()
+        hidden = re.sub(r"\w+", lambda word: _USER_PREFIX * (word[0] in ours) + word[0], name)
+        if any(other.startswith(f"{hidden}.") for other in self._uniforms):
+            raise ValueError(f"the uniform {name} is a struct; set each member, as '{name}.x'")
+        uniform = self._uniforms.get(hidden)
+        return None if uniform is None else _EffectUniform(name, uniform, self._effect)
 
     def release(self) -> None:
         """Delete the program."""
@@ -89,8 +106,6 @@ class Programs:
         """Return a program. Raises `DeviceError` if the effect does not compile."""
         key = source, features, effect
         if key not in self._programs:
-            if (complete := _completed(features)) != features:
-                return self.get(source, complete, effect)
             self._programs[key] = self._build(source, features, effect)
         return self._programs[key]
 
@@ -106,7 +121,7 @@ class Programs:
 
     def _build(self, source: Source, features: Features, effect: str | None) -> Program:
         head = "#version 330 core\n" + "".join(
-            f"#define {name} {int(name in features)}\n" for name in _FEATURES
+            f"#define {name} {int(name in features)}\n" for name in FEATURES
         )
         vertex = _read("varyings.glsl", "quad.glsl", f"{source}.vert")
         fragment = _fragment_source() + (_hidden_from(effect) if effect else "")
@@ -118,12 +133,6 @@ class Programs:
         except moderngl.Error as error:
             raise DeviceError(_explained(str(error), effect)) from None
         return Program(program, effect or "")
-
-
-@cache
-def _completed(features: Features) -> Features:
-    implied = {"MAPPED"} if features & _NEED_MAPPING else set()
-    return features | implied | ({"TINTED"} if "MESHES" in features else set())
 
 
 @cache
@@ -145,7 +154,7 @@ def _our_names() -> frozenset[str]:
 
 
 def _hidden_from(effect: str) -> str:
-    macros = [f"#undef {name}" for name in (*_FEATURES, "VARYING")]
+    macros = [f"#undef {name}" for name in (*FEATURES, "VARYING")]
     macros += [f"#define {name} {_USER_PREFIX}{name}" for name in sorted(_our_names())]
     body = re.sub(r"^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"), flags=re.MULTILINE)
     return "\n".join([*macros, f"#line {_USER_LINE_BASE + 1}", body, _RUN_EFFECT])
@@ -163,16 +172,25 @@ def _explained(log: str, effect: str | None) -> str:
     return f"the {'effect' if effect else 'shaders'} did not build: {' '.join(log.split())}"
 
 
-def _packed(uniform: Any, numbers: tuple[float, ...], glsl: str) -> bytes:
-    name, count = uniform.name.removeprefix(_USER_PREFIX), uniform.dimension * uniform.array_length
-    # A driver may drop the end of an array that is never read.
-    if array := re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*\[\s*(\w*)", glsl):
-        declared = int(array[1]) * uniform.dimension if array[1].isdigit() else len(numbers)
-        numbers, count = (
-            (numbers[:count], count) if len(numbers) == declared else (numbers, declared)
-        )
-    if uniform.fmt[-1] in "iI" and any(number % 1 for number in numbers):
-        raise ValueError(f"the uniform {name} takes whole numbers, not {numbers}")
-    if len(numbers) != count:
-        raise ValueError(f"the uniform {name} takes {count} numbers, not {len(numbers)}")
-    return np.array(numbers).astype(uniform.fmt[-1]).tobytes()
+class _EffectUniform:
+    """One of a user's uniforms, with the value that the GLSL gives it."""
+
+    def __init__(self, name: str, uniform: Any, glsl: str) -> None:
+        self.write, self.default = uniform.write, uniform.read()
+        self._name, self._kind = name, uniform.fmt[-1]
+        self._kept = uniform.dimension * uniform.array_length
+        # A driver may drop the end of an array that is never read, so ask the GLSL for its length.
+        self._declared: int | None = self._kept
+        if array := re.search(rf"\buniform\b[^;]*\b{re.escape(name)}\s*\[\s*(\w*)", glsl):
+            self._declared = int(array[1]) * uniform.dimension if array[1].isdigit() else None
+
+    def packed(self, numbers: tuple[float, ...]) -> bytes:
+        wanted = self._declared or max(len(numbers), self._kept)
+        if len(numbers) != wanted:
+            raise ValueError(f"the uniform {self._name} takes {wanted} numbers, not {len(numbers)}")
+        numbers = numbers[: self._kept]
+        if self._kind not in "iI":
+            return struct.pack(f"{self._kept}{self._kind}", *numbers)
+        if any(number % 1 for number in numbers):
+            raise ValueError(f"the uniform {self._name} takes whole numbers, not {numbers}")
+        return np.array(numbers).astype(self._kind).tobytes()

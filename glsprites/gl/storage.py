@@ -7,7 +7,6 @@ from glsprites.checks.values import Array, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
-from glsprites.gl.context.guard import TABLE_UNIT
 
 _TABLE_WIDTH = 1024  # As `table_row` in quad.glsl has it.
 
@@ -34,28 +33,32 @@ def allocate_pages(
 
 
 class Table:
-    """Rows of four floats that the vertex shader looks up: frames, scenes or meshes."""
+    """Rows of four floats that the vertex shader looks up: images, frames, scenes or meshes."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, unit: int) -> None:
+        self._context, self._unit = context, unit
         self._texture: moderngl.TextureArray | None = None
 
-    def write(self, rows: Array) -> int:
-        """Replace the rows, and return the number of bytes uploaded."""
-        width, height = min(len(rows), _TABLE_WIDTH), -(-len(rows) // _TABLE_WIDTH)
-        if self._texture is None or self._texture.height < height:
-            larger = allocate_pages(self._context, (_TABLE_WIDTH, height), dtype="f4")
+    def write(self, rows: Array, changed: slice = slice(None)) -> int:
+        """Take new rows, of which only some may have changed. Return the bytes uploaded."""
+        lines = -(-len(rows) // _TABLE_WIDTH)
+        if self._texture is None or self._texture.height < lines:
+            larger = allocate_pages(self._context, (_TABLE_WIDTH, lines), dtype="f4")
             self.release()
-            self._texture = larger
+            self._texture, changed = larger, slice(None)
+        start, stop, _ = changed.indices(len(rows))
+        top = start // _TABLE_WIDTH
+        rows = rows[top * _TABLE_WIDTH : -(-stop // _TABLE_WIDTH) * _TABLE_WIDTH]
+        width, height = min(len(rows), _TABLE_WIDTH), -(-len(rows) // _TABLE_WIDTH)
         padded = np.zeros((width * height, 4), np.float32)
         padded[: len(rows)] = rows
-        self._texture.write(padded, (0, 0, 0, width, height, 1))
+        self._texture.write(padded, (0, top, 0, width, height, 1))
         return padded.nbytes
 
     def use(self) -> None:
-        """Make this the table that the shaders read."""
+        """Make this the table that the shaders read on its unit."""
         if self._texture is not None:
-            self._texture.use(TABLE_UNIT)
+            self._texture.use(self._unit)
 
     def release(self) -> None:
         """Free the GPU memory."""

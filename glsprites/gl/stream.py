@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from glsprites.batch.quads import PLACE, QUAD
-from glsprites.batch.runs import Run
-from glsprites.checks.values import Array
+from glsprites.batch.batcher import Span
+from glsprites.batch.quads import QUAD
 from glsprites.gl.attributes import Attribute, VertexArray
 from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
@@ -27,35 +26,31 @@ class Stream:
         self.array = VertexArray(
             context.gl,
             [  # The inputs of stream.vert.
-                Attribute(buffer, 4, api.FLOAT, stride, at["corner"]),
+                Attribute(buffer, 4, api.FLOAT, stride, at["image"]),
                 Attribute(buffer, 4, api.FLOAT, stride, at["across"]),
                 Attribute(buffer, 4, api.FLOAT, stride, at["source"]),
                 Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["tint"], normalized=True),
-                Attribute(buffer, 4, api.UNSIGNED_SHORT, stride, at["place"]),
-                Attribute(buffer, 2, api.UNSIGNED_SHORT, stride, at["place"] + PLACE[0].itemsize),
+                Attribute(buffer, 1, api.FLOAT, stride, at["shadow_depth"]),
             ],
         )
 
-    def upload(self, runs: list[tuple[Run, Array]]) -> tuple[int, int]:
-        """Upload runs, each with its placed templates. Return the shadows and the bytes."""
-        size = sum(len(run) for run, _ in runs) * QUAD.itemsize
+    def upload(self, spans: list[Span]) -> int:
+        """Upload the quads of some spans, one after another, and return the number of bytes."""
+        size = sum([stop - start for _, start, stop in spans]) * QUAD.itemsize
         # A host or a window has frames in flight, and writing over their quads would wait for
         # them. Fresh storage, Direct3D's "discard", does not. Headless frames are read back.
         if size > self._buffer.size or (size and self._discards):
             self._buffer.resize(size + size // 4)
-        shadows = uploaded = filled = 0
-        for run, templates in runs:
-            done, count = 0, len(run)
-            while done < count:
-                part = self._chunk[filled : filled + count - done]
-                run.fill(part, templates, done)
-                if "SHADOWS" in run.features:
-                    shadows += int(np.count_nonzero(part["shadow_depth"] > 0))
-                done, filled = done + len(part), filled + len(part)
+        uploaded = filled = 0
+        for run, start, stop in spans:
+            while start < stop:
+                part = self._chunk[filled : filled + stop - start]
+                run.fill(part, start)
+                start, filled = start + len(part), filled + len(part)
                 if filled == _CHUNK or uploaded + filled * QUAD.itemsize == size:
                     uploaded += self._buffer.write(self._bytes[: filled * QUAD.itemsize], uploaded)
                     filled = 0
-        return shadows, uploaded
+        return uploaded
 
     def release(self) -> None:
         """Free the GPU memory."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glsprites.batch.state import Edges, intersection
+from glsprites.batch.state import Edges
 from glsprites.checks.values import RGBA, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
@@ -43,26 +43,24 @@ class Viewport(NamedTuple):
         return self.box[2:]
 
     def use(self, gl: GL) -> None:
-        """Direct drawing here."""
+        """Direct drawing to the whole viewport."""
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.framebuffer)
         gl.Viewport(*self.box)
+        gl.Scissor(*self.box)
 
     def clip(self, gl: GL, edges: Edges | None) -> None:
         """Confine drawing to the viewport, and within it to `edges`."""
         x, y, width, height = self.box
-        if edges is None:
-            gl.Scissor(x, y, width, height)
-            return
-        left, top, right, bottom = intersection(edges, (0, 0, width, height))
+        left, top, right, bottom = edges or (0, 0, width, height)
+        if not (left >= 0 and top >= 0 and right <= width and bottom <= height):
+            left, right = (min(max(edge, 0), width) for edge in (left, right))
+            top, bottom = (min(max(edge, 0), height) for edge in (top, bottom))
         first_row = height - bottom if self.bottom_up else top
-        gl.Scissor(
-            x + min(left, width), y + min(max(first_row, 0), height), right - left, bottom - top
-        )
+        gl.Scissor(x + left, y + first_row, right - left, bottom - top)
 
     def clear(self, gl: GL, color: RGBA) -> None:
         """Fill the viewport with a straight colour."""
         self.use(gl)
-        self.clip(gl, None)
         gl.ClearBufferfv(api.COLOR, 0, _premultiplied(color))
 
 
@@ -75,6 +73,8 @@ def _premultiplied(color: RGBA) -> object:
 
 class Surface:
     """Pixels of our own that can be drawn into and sampled. They start transparent."""
+
+    is_target = True
 
     def __init__(self, context: Context, size: Size) -> None:
         self._gl = gl = context.gl

@@ -1,9 +1,13 @@
 """A record of recent edits, so that each device uploads only what it has not seen."""
 
+import threading
 from collections import deque
+from itertools import islice
 from typing import Generic, TypeVar
 
 Region = TypeVar("Region")
+
+_lock = threading.Lock()  # One for all logs, because a log that held its own could not be pickled.
 
 
 class ChangeLog(Generic[Region]):
@@ -17,16 +21,20 @@ class ChangeLog(Generic[Region]):
 
     def add(self, region: Region) -> None:
         """Note that `region` has changed."""
-        if self._recent is None:
-            self._recent = deque(maxlen=self.REMEMBERED)
-        self._recent.append(region)
-        self.version += 1
+        with _lock:
+            if self._recent is None:
+                self._recent = deque(maxlen=self.REMEMBERED)
+            self._recent.append(region)
+            self.version += 1
 
-    def since(self, version: int | None, whole: Region) -> list[Region]:
-        """Return what changed after `version`: `[whole]` if that is None or too long ago."""
-        if version == self.version:
-            return []
-        if version is None or self.version - version > self.REMEMBERED:
-            return [whole]
-        regions = list(self._recent or ())[version - self.version :]
-        return [whole] if whole in regions else list(dict.fromkeys(regions))
+    def since(self, version: int | None, whole: Region) -> tuple[list[Region], int]:
+        """Return what changed after `version`, and the version that this brings a reader to.
+
+        The regions are `[whole]` if `version` is None or too long ago.
+        """
+        with _lock:
+            latest = self.version
+            if version is None or latest - version > self.REMEMBERED:
+                return [whole], latest
+            regions = list(islice(reversed(self._recent or ()), latest - version))
+        return [whole] if whole in regions else regions, latest

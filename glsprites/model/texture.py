@@ -1,6 +1,7 @@
 """The pictures that sprites are cut from. Devices keep GPU copies; these objects do not."""
 
 from typing import Literal, TypeAlias, get_args
+from weakref import ref
 
 import numpy as np
 
@@ -14,13 +15,16 @@ Filter: TypeAlias = Literal["nearest", "linear"]
 PAGE_SIZE = 2048
 """The longest side of a texture that goes into a device's atlas, and so shares draw calls."""
 
+EDITED: "ChangeLog[ref[Picture] | None]" = ChangeLog()
+"""The pictures whose pixels or filter have changed, so that no device has to ask each one."""
+
 
 class Picture:
     """What textures and render targets have in common: a fixed size and a filter."""
 
     def __init__(self, size: Numbers, filter: Filter) -> None:
         self._size = values.size("size", size)
-        self.filter = filter
+        self._filter = values.choice("filter", filter, get_args(Filter))
 
     @property
     def size(self) -> Size:
@@ -45,6 +49,7 @@ class Picture:
     @filter.setter
     def filter(self, filter: Filter) -> None:
         self._filter = values.choice("filter", filter, get_args(Filter))
+        EDITED.add(ref(self))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.width}x{self.height}>"
@@ -81,6 +86,7 @@ class Texture(Picture):
         if patch.size:
             self._pixels[y : y + height, x : x + width] = patch
             self._changes.add((x, y, width, height))
+            EDITED.add(ref(self))
 
     def _read(self, source: ImageSource) -> Pixels:
         pixels = read_pixels(source)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from glsprites.errors import DeviceError
 from glsprites.model.frame import Frame
-from glsprites.model.texture import Texture
+from glsprites.model.texture import Texture, changes_of
 
 _MOST_CURSORS = 256
 _LARGEST_SIDE = 256
@@ -29,7 +29,7 @@ class Cursors:
         if frame is not None:
             if not isinstance(frame, Frame) or not isinstance(frame.texture, Texture):
                 raise TypeError(f"a cursor must be a Frame of a Texture, not {frame!r}")
-            key = frame, frame.texture._changes.version, zoom
+            key = frame, changes_of(frame.texture).version, zoom
             cursor = self._made.pop(key, None) or self._create(frame, zoom)
             self._made[key] = cursor
         self.frame = frame

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from glsprites.checks import values
 from glsprites.checks.values import Numbers, Point, Rect, Size
-from glsprites.device import Device
+from glsprites.device import Device, context_of, present, resize
 from glsprites.errors import DeviceError
 from glsprites.gl.context import native
 from glsprites.gl.context.context import Context, check_process
@@ -74,7 +74,7 @@ class Window:
         """
         last = None
         while self.handle is not None:
-            self.device._context.check_thread()
+            context_of(self.device).check_thread()
             self._glfw.poll_events()
             if self._glfw.window_should_close(self.handle):
                 return
@@ -147,10 +147,10 @@ class Window:
         """Close the device and the window, which ends `frames`. Closing again does nothing."""
         if self.handle is None:
             return
-        self.device._context.check_thread()
+        context_of(self.device).check_thread()
         if not _is_running(self._glfw):  # `glfw.terminate` has destroyed the window already.
             self.handle = None
-            self.device._context.abandon()
+            context_of(self.device).abandon()
             self.device.close()
             return
         try:
@@ -168,7 +168,7 @@ class Window:
     def _open_handle(self) -> Any:
         if self.handle is None:
             raise DeviceError("the window is closed")
-        self.device._context.check_thread()
+        context_of(self.device).check_thread()
         return self.handle
 
     def _destroy(self) -> None:
@@ -205,9 +205,7 @@ class Window:
             self._glfw.wait_events_timeout(1 / 60)  # With no swap, vsync cannot pace the loop.
             return
         with self._made_current():
-            with self.device._entered():
-                assert self.device._surface is not None
-                self.device._surface.present(self._framebuffer, self._shown_box())
+            present(self.device, self._framebuffer, self._shown_box())
             self._glfw.swap_buffers(self.handle)
 
     def _shown_box(self) -> Rect:
@@ -221,7 +219,7 @@ class Window:
     def _on_resize(self, _: Any, width: int, height: int) -> None:
         self._framebuffer = width, height
         if self._logical is None and width and height:
-            self.device._own_size = width, height
+            resize(self.device, (width, height))
 
 
 def _started_glfw() -> Any:

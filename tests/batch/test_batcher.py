@@ -1,10 +1,13 @@
 """Paint order, draw calls, and the atlas that keeps them few."""
 
+import sys
+
 import numpy as np
 import pytest
 from painter import Canvas, cutout, noise, render, solid, worst
 
 import glsprites as gs
+from glsprites.gl.context.api import GL
 
 PLAIN_EFFECT = "vec4 effect(vec4 color, vec2 uv) { return color; }"
 
@@ -45,7 +48,7 @@ def test_ten_thousand_images_of_which_some_are_new_mid_frame():
                 manager.blit(texture, cell)
             stats = manager.finish_draw(clear="black")
         assert stats.draw_calls == 1
-        assert device._gpu.textures.atlas.pages.layers == 2
+        assert device._renderer.images.atlas.pages.layers == 2
         assert (device.read() == mosaic).all()
 
 
@@ -69,7 +72,7 @@ def test_the_room_of_dropped_textures_is_used_again():
             manager.blit(kept, (0, 0))
             drawn = render(manager)
             assert (drawn[:4, :4] == kept.pixels).all() and drawn[7, 7, 0] == count - 1
-            assert (device._gpu.textures.atlas.pages.layers == 1) == (count == 1)
+            assert (device._renderer.images.atlas.pages.layers == 1) == (count == 1)
 
 
 def test_only_written_pixels_are_uploaded_and_they_are_read_at_the_end(manager):
@@ -165,3 +168,56 @@ def test_order_counts_only_when_sorting(manager):
     manager.draw_rect((0, 0, 1, 1), "red", order=5)
     manager.draw_rect((0, 0, 1, 1), "blue", order=1)
     assert render(manager)[0, 0].tolist() == [0, 0, 255, 255]
+
+
+def test_batches_start_at_the_right_quad_without_base_instances(monkeypatch):
+    """OpenGL 3.3 itself, as macOS has it, cannot start a draw call at another instance."""
+    pictures = []
+    for extensions in (GL.extensions, set()):
+        monkeypatch.setattr(GL, "extensions", extensions)
+        with gs.Device.headless((8, 1)) as device:
+            manager = gs.SpriteManager(device)
+            for x in range(8):
+                with manager.state(clip=(x, 0, 1, 1)):
+                    manager.draw_rect((0, 0, 8, 1), (x, 0, 0))
+            pictures.append(render(manager)[0, :, 0].tolist())
+    assert pictures == [list(range(8))] * 2
+
+
+def python_calls(work):
+    calls = []
+    sys.setprofile(lambda _, event, __: calls.append(event))
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return len(calls)
+
+
+def test_a_still_layer_does_no_work_for_each_picture_of_its_sheet(manager):
+    video, counts = solid((1, 1, 1)), []
+    for size in (10, 1000):
+        layer = gs.SpriteLayer(
+            gs.Sheet.from_images([solid((9, 9, 9)) for _ in range(size)]), [(0, 0)]
+        )
+        for _ in range(3):
+            video.write(video.pixels)
+            manager.blit(video, (0, 0))
+            manager.draw(layer)
+            count = python_calls(manager.finish_draw)
+        counts.append(count)
+    assert counts[1] <= counts[0] + 20
+
+
+@pytest.mark.parametrize("sort", [False, True])
+def test_clipped_widgets_take_work_in_line_with_their_number(manager, sort):
+    counts = []
+    for size in (30, 300):
+        textures = [solid((9, 9, 9)) for _ in range(size)]
+        for _ in range(2):
+            for x, texture in enumerate(textures):
+                with manager.state(clip=(x % 60, 0, 1, 1)):
+                    manager.blit(texture, (x % 60, 0))
+            count = python_calls(lambda: manager.finish_draw(sort=sort))
+        counts.append(count)
+    assert counts[1] <= 10 * counts[0]

@@ -233,3 +233,24 @@ def test_uniforms_of_every_kind(manager):
 def test_a_value_that_does_not_fit_its_uniform_is_named(manager, uniforms):
     with pytest.raises((KeyError, ValueError), match=next(iter(uniforms))):
         draw_with(manager, gs.Effect(TYPED, uniforms=uniforms))
+
+
+def test_a_state_may_decorate_a_function_that_calls_itself(manager):
+    @manager.state(blend="add")
+    def glow(times):
+        manager.draw_rect((0, 0, 1, 1), (10, 0, 0))
+        if times > 1:
+            glow(times - 1)
+
+    glow(3)
+    manager.draw_rect((1, 0, 1, 1), (10, 0, 0))
+    manager.draw_rect((1, 0, 1, 1), (10, 0, 0))
+    assert render(manager)[0, :2, 0].tolist() == [30, 10]
+
+
+def test_a_structs_members_may_have_the_names_of_our_own_glsl(manager):
+    glsl = """struct Look { float images, frame; }; uniform Look look;
+    vec4 effect(vec4 color, vec2 uv) { return vec4(look.images, look.frame, 0, 1); }"""
+    with manager.state(effect=gs.Effect(glsl, uniforms={"look.images": 1, "look.frame": 0.2})):
+        manager.draw_rect((0, 0, 1, 1), "white")
+    assert render(manager)[0, 0].tolist() == [255, 51, 0, 255]

@@ -181,8 +181,13 @@ def test_a_bad_field_is_named_at_the_draw_and_loses_nothing(manager, texture, fi
         ({"shadow_depth": np.inf}, ValueError, "shadow_depth"),
         ({"scale": (1, np.nan)}, ValueError, "scale"),
         ({"rotation": None}, TypeError, "rotation"),
-        ({"tint": (1.0, 0.5, 0.0)}, TypeError, "integers 0-255"),
-        ({"tint": (0, 0, 256)}, ValueError, "integers 0-255"),
+        ({"tint": (1, "2", 3)}, TypeError, "numbers 0-255"),
+        ({"tint": (0, np.nan, 0)}, ValueError, "numbers 0-255"),
+        ({"opacity": 1.5}, ValueError, "opacity"),
+        ({"opacity": None}, TypeError, "opacity"),
+        ({"position": np.zeros((2, 1))}, TypeError, "position"),
+        ({"position": ("1", "2")}, TypeError, "position"),
+        ({"tint": (0, 0, 256)}, ValueError, "numbers 0-255"),
         ({"tint": (0, 0)}, ValueError, "3 or 4"),
         ({"frame": "hero.png"}, TypeError, "Frame"),
     ],
@@ -261,7 +266,6 @@ def test_an_override_that_changes_nothing_changes_no_pixel(manager, texture, rot
     assert pictures[0].any() and all((each == pictures[0]).all() for each in pictures)
 
 
-@pytest.mark.filterwarnings("ignore:overflow")  # numpy warns as it compares a float16 with 1e15.
 def test_checks_and_copies_do_not_depend_on_what_was_drawn_before(manager):
     dot = solid((9, 9, 9))
     sprite, x = gs.Sprite(manager, (0, 0, 1, 1), dot), np.array(2.0)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.columns import PerSprite
-from glsprites.batch.quads import Features, Templates
+from glsprites.batch.looks import PerSprite
+from glsprites.batch.quads import QuadTable
 from glsprites.checks import values
 from glsprites.checks.values import Array
 from glsprites.model.map import MapObject
@@ -24,9 +24,8 @@ class VisibleQuads(NamedTuple):
     that the caller may change. `counts` says how many of the quads belong to each scene.
     """
 
-    table: Templates
+    table: QuadTable
     indexes: Array
-    features: Features
     points: Array
     counts: Array
 
@@ -37,7 +36,7 @@ class Content:
     nudge = 0j
     """A move of under a pixel that makes edges round as in Tiled. `offset` does not include it."""
 
-    before_tint: Callable[[Templates], Templates] | None = None
+    before_tint: Callable[[QuadTable], QuadTable] | None = None
     """Gives the quad table to draw from while the layer is tinted, if that is another table."""
 
     @property

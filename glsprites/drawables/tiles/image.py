@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from glsprites.batch.quads import Templates, as_points, features, unposed
+from glsprites.batch.images import image_of
+from glsprites.batch.quads import WRAPS, QuadTable, as_points, unposed
 from glsprites.checks.values import Array
 from glsprites.drawables.tiles.content import Content, VisibleQuads
 from glsprites.model.map import Backdrop
@@ -21,11 +22,11 @@ class ImageContent(Content):
         period = np.array(texture.size)
         corners = np.where(repeats, low // period * period, 0)
         size = np.where(repeats, np.ceil((high - corners).max(axis=0)) + 1, period)
-        quads = unposed(np.array([[0, 0, *size]]), size[None], np.zeros((1, 2)))
+        quads = unposed(np.array([image_of(texture)]), np.array([[0, 0, *size]]), np.zeros((1, 2)))
+        quads["traits"] = WRAPS if any(repeats) else 0
         return VisibleQuads(
-            Templates(quads, np.zeros(1, np.intp), (texture,)),
+            QuadTable.of(quads),
             np.zeros(len(low), np.intp),
-            features(mapped=any(repeats), wrapped=any(repeats)),
             as_points(corners),
             np.ones(len(low), np.intp),
         )

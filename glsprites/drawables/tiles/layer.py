@@ -11,8 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.columns import PerSprite
-from glsprites.batch.drawlist import Scenery
+from glsprites.batch.looks import PerSprite
 from glsprites.batch.quads import HALF_PIXEL, WHITE
 from glsprites.batch.runs import Run
 from glsprites.checks import values
@@ -23,7 +22,7 @@ from glsprites.model.map import MapObject
 _UNTINTED = 255, 255, 255, 255
 
 
-class MapLayer(Scenery):
+class MapLayer:
     """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
 
     `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order` and `sort_objects`
@@ -127,9 +126,6 @@ class MapLayer(Scenery):
         copied._content = self._content.for_copy()
         return copied
 
-    def _visible_runs(self, view: View) -> list[Run]:
-        return visible_runs(self, view)
-
 
 class GroupContent(Content):
     """Other layers, in paint order. They are added with `add_to_group` while a map is loaded."""
@@ -194,14 +190,13 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
     if content.before_tint and is_tinted(layer):
         table = content.before_tint(table)
-    run = Run(table, quads.indexes, quads.features, points)
-    run.order = _orders(lineage, quads, shifts)
+    run = Run(table, quads.indexes, points)
+    if (orders := _orders(lineage, quads, shifts)) is not None:
+        run.looks["order"] = orders
     if (tint := _tint(lineage)) != WHITE:
-        run.features |= {"TINTED"}
-        run.tint = np.broadcast_to(np.uint32(tint), points.shape)
+        run.looks["tint"] = np.broadcast_to(np.uint32(tint), points.shape)
     if deepest:
-        run.features |= {"SHADOWS"}
-        run.shadow_depth = content.shadow_depths(depth, quads)
+        run.looks["shadow_depth"] = content.shadow_depths(depth, quads)
     if view.in_scenes:
         run.scenes = np.arange(len(low), dtype=np.int32).repeat(quads.counts)
     return [run]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from glsprites.batch.columns import PerSprite, finite
+from glsprites.batch.looks import PerSprite
+from glsprites.checks.arrays import finite
 from glsprites.checks.values import Array
 from glsprites.drawables.tiles.content import Content, VisibleQuads
 from glsprites.drawables.tiles.placement import TilePlacer

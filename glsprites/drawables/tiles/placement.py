@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet, frame_table
+from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import unit
-from glsprites.batch.quads import Templates, sheet_templates
+from glsprites.batch.quads import QuadTable, note_edges, sheet_table, traits_of
 from glsprites.checks.values import Array, Size
 from glsprites.drawables.tiles.quads import TileQuads
 from glsprites.model.animation import Animation
@@ -87,12 +87,12 @@ class TilePlacer:
         quads = self._tile_quads(tiles, middles - origin, across, down)
         return PlacedObjects(posed, quads, bottoms - origin.imag)
 
-    def lightened(self, table: Templates) -> Templates:
+    def lightened(self, table: QuadTable) -> QuadTable:
         """Return the quad table for a tinted layer. Tiled lays texels on white before tinting."""
-        for picture in table.pictures:
+        for picture in table.pictures.values():
             if picture not in self._lightened:
                 self._lightened[picture] = _on_white(picture)
-        return replace(table, pictures=tuple(map(self._lightened.__getitem__, table.pictures)))
+        return table.with_pictures({n: self._lightened[each] for n, each in table.pictures.items()})
 
     def set_time(self, time: float) -> None:
         """Update every quad table with the frames that the animations show at `time`."""
@@ -102,7 +102,7 @@ class TilePlacer:
         if not np.array_equal(shown, self._shown):
             self._shown = shown
             for placed, tiles in self._placed:
-                placed.set_table(self._current_table(placed.table.quads, tiles))
+                placed.table = self._current_table(placed.table.quads, tiles)
 
     def _place_in_cells(self, cell_size: Size) -> TileQuads:
         """Return a quad for each tile, and then one for each of the flipped tiles."""
@@ -136,22 +136,24 @@ class TilePlacer:
         return middles, _scaled(across, mirrors), _scaled(down, mirrors)
 
     def _tile_quads(self, tiles: Array, middles: Array, across: Array, down: Array) -> TileQuads:
-        quads = sheet_templates(self.sheet).quads[tiles]
+        quads = sheet_table(self.sheet).quads[tiles]
         quads["corner"] = middles - (across + down) / 2
         quads["across"], quads["down"] = across, down
         placed = TileQuads(self.sheet, self._current_table(quads, tiles), tiles)
         self._placed.append((placed, tiles))
         return placed
 
-    def _current_table(self, quads: Array, tiles: Array) -> Templates:
+    def _current_table(self, quads: Array, tiles: Array) -> QuadTable:
         """Return a quad table in which each quad shows its tile's current animation frame.
 
         A frame of another size is stretched over the quad, as it is in Tiled.
         """
-        frames, shown = frame_table(self.sheet), self._shown[tiles]
+        frames, shown = sheet_table(self.sheet), self._shown[tiles]
         quads = quads.copy()
-        quads["source"] = frames.rects[shown]
-        return Templates(quads, frames.picture_indexes[shown], frames.pictures)
+        for field in ("image", "source"):
+            quads[field] = frames.quads[field][shown]
+        note_edges(quads)
+        return QuadTable(quads, frames.pictures, traits_of(quads["traits"]))
 
 
 def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, Array]]:

@@ -3,14 +3,9 @@
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
-from glsprites.batch.quads import Templates, features, sheet_templates
+from glsprites.batch.quads import QuadTable, sheet_table
 from glsprites.checks.values import Array
 from glsprites.drawables.tiles.content import VisibleQuads
-
-PLAIN, MAPPED, TURNED = range(3)
-"""What a quad needs from the shaders: nothing, scaling, or both scaling and rotation."""
-
-_FEATURES = [features(), features(mapped=True), features(mapped=True, turned=True)]
 
 
 class TileQuads:
@@ -18,36 +13,23 @@ class TileQuads:
 
     A map gives its own `table`, to add flipped tiles or to place objects. `frame_indexes` then says
     which frame each quad stands for. A -1 is appended to it, so that looking up an empty cell
-    gives -1. `reach` bounds how far any quad extends from the point at which it is drawn.
+    gives -1. `reach` bounds how far any quad extends from the point at which it is drawn, so
+    `table` may be replaced only by one whose quads have the same geometry.
     """
 
     def __init__(
-        self, sheet: Sheet, table: Templates | None = None, frame_indexes: Array | None = None
+        self, sheet: Sheet, table: QuadTable | None = None, frame_indexes: Array | None = None
     ) -> None:
-        self.set_table(table or sheet_templates(sheet))
+        self.table = table or sheet_table(sheet)
         self.sheet = sheet
         if frame_indexes is None:
             frame_indexes = np.arange(len(sheet))
         self.frame_indexes = np.append(frame_indexes, -1)
         self.reach = reach(self.table.quads)
 
-    def set_table(self, table: Templates) -> None:
-        """Replace the quad table. Each quad must keep its geometry, since `reach` is kept."""
-        self.table = table
-        self._demands = demands(table.quads)
-        self._is_plain = not self._demands.any()
-
     def select(self, indexes: Array, points: Array, counts: Array) -> VisibleQuads:
-        """Return the quads at `indexes`, with the shader features that those quads need."""
-        needed = _FEATURES[PLAIN if self._is_plain else self._demands.take(indexes).max(initial=0)]
-        return VisibleQuads(self.table, indexes, needed, points, counts)
-
-
-def demands(quads: Array) -> Array:
-    """Return `PLAIN`, `MAPPED` or `TURNED` for each quad."""
-    across, down, source = quads["across"], quads["down"], quads["source"]
-    is_mapped = (across != source[:, 2]) | (down != source[:, 3] * 1j)
-    return np.where((across.imag != 0) | (down.real != 0), TURNED, is_mapped).astype(np.uint8)
+        """Return the quads at `indexes`."""
+        return VisibleQuads(self.table, indexes, points, counts)
 
 
 def boxes(quads: Array) -> tuple[Array, Array]:

@@ -7,10 +7,10 @@ from typing import Any, cast
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
-from glsprites.batch.columns import Positions, array_of, finite
-from glsprites.batch.columns import points as checked_points
 from glsprites.batch.quads import as_pairs
 from glsprites.checks import values
+from glsprites.checks.arrays import Positions, array_of, finite
+from glsprites.checks.arrays import points as checked_points
 from glsprites.checks.values import Array, Color, Numbers, Size
 from glsprites.drawables.tiles.cells import EMPTY, Cells, Key
 from glsprites.drawables.tiles.content import Content, VisibleQuads

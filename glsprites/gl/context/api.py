@@ -16,8 +16,14 @@ from glsprites.errors import DeviceError
 # that can take long do. 32-bit Windows has a calling convention that leaves no choice.
 SLOW_CALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 QUICK_CALL: Any = ctypes.PYFUNCTYPE if sys.maxsize > 2**32 else SLOW_CALL
-_SLOW = {"DrawArraysInstanced", "Finish", "ReadPixels"}
-_QUERIES = {"GetFloatv", "GetIntegerv"}
+_SLOW = {"DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Finish", "ReadPixels"}
+# Checking arguments against a signature takes longer than most calls do. These are only ever
+# given Python ints and ctypes objects, which need no converting.
+_UNCHECKED = {
+    *("GetFloatv", "GetIntegerv", "BindFramebuffer", "BindVertexArray", "BlendFuncSeparate"),
+    *("ClearBufferfv", "DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Scissor"),
+    *("UseProgram", "Viewport"),
+}
 
 _TYPES: dict[str, Any] = {
     "v": None,
@@ -53,6 +59,7 @@ _SIGNATURES = {
     "Disable": "vi",
     "Disablei": "vii",
     "DrawArraysInstanced": "viiii",
+    "DrawArraysInstancedBaseInstance": "viiiii",
     "DrawBuffers": "vip",
     "Enable": "vi",
     "EnableVertexAttribArray": "vi",
@@ -113,8 +120,8 @@ class GL:
         signature, call = _SIGNATURES[name], SLOW_CALL if name in _SLOW else QUICK_CALL
         prototype = call(*(_TYPES[letter] for letter in signature))
         vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}"))
-        if name in _QUERIES:
-            function.argtypes = None  # An int and a reference need no converting, which is slow.
+        if name in _UNCHECKED:
+            function.argtypes = None
         return function
 
     def integer(self, name: int) -> int:

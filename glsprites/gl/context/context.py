@@ -140,9 +140,7 @@ class Context:
             self._mark.release()
 
     def __enter__(self) -> None:
-        previous = native.current() if self._switchable else None
-        if self._switchable:
-            native.switch(self._binding)
+        previous = native.switch(self._binding) if self._switchable else None
         saved = []
         if self.is_shared:
             saved = self._guard.prepare()
@@ -155,7 +153,7 @@ class Context:
             guard.restore(saved)
             self.gl.take_error()  # pyglet and PyOpenGL would raise it at the host's next call.
         if self._switchable:
-            native.switch(previous)
+            native.replace(self._binding, previous)
 
 
 class _Mark:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 
-TEXTURE_UNITS = PAGES_UNIT, TABLE_UNIT = 0, 1
+TEXTURE_UNITS = PAGES_UNIT, TABLE_UNIT, IMAGES_UNIT = 0, 1, 2
 
 _SWITCHED_OFF = {
     "CULL_FACE": 0x0B44,

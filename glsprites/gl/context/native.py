@@ -47,9 +47,16 @@ def current() -> Binding | None:
     return None
 
 
-def switch(to: Binding | None) -> None:
-    """Make `to` current, or nothing."""
-    if (before := current()) == to:
+def switch(to: Binding | None) -> Binding | None:
+    """Make `to` current, or nothing. Return what was current before."""
+    before = current()
+    replace(before, to)
+    return before
+
+
+def replace(before: Binding | None, to: Binding | None) -> None:
+    """Do what `switch` does, for a caller that knows what is current."""
+    if before == to:
         return
     if before is not None:
         before.system.unbind(before.handles)

@@ -1,11 +1,15 @@
 import copy
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import glsprites as gs
+from glsprites.batch.batcher import Placement, make_batches
 from glsprites.batch.camera import View
+from glsprites.batch.commands import Command
+from glsprites.batch.state import State
 from glsprites.drawables.tiles.layer import visible_runs
 from glsprites.drawables.tiles.tile_layer import cell_content
 
@@ -94,7 +98,10 @@ def test_a_frame_costs_what_is_in_view(manager, sheet):
 
 def test_plain_tiles_ask_nothing_of_the_shaders(sheet):
     (run,) = visible_runs(gs.TileLayer(sheet, [[0, 2]], (8, 8)), View.of(None, (64, 48)))
-    assert run.features == frozenset()
+    placements = {run.table: Placement([SimpleNamespace(is_target=False)], None, False)}
+    commands = [Command(State(), run, 0, 2)]
+    _, batches, _ = make_batches(commands, View.of(None, (64, 48)), placements, True)
+    assert [batch.features for batch in batches] == [frozenset()]
 
 
 @each_layout

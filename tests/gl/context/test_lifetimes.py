@@ -98,7 +98,7 @@ def test_dropped_things_and_closed_devices_leave_nothing_behind():
 
     def holdings():
         manager.finish_draw()
-        atlas = device._gpu.textures.atlas
+        atlas = device._renderer.images.atlas
         return live_objects(10_000), atlas.packer.page_count, atlas.pages.layers
 
     with host():

@@ -1,0 +1,193 @@
+"""Joins a frame's commands into batches, one for each draw call, and chooses their shaders.
+
+This is the only place that decides where a batch ends and which shader features it gets.
+`shaders/varyings.glsl` says what each feature means.
+"""
+
+from bisect import bisect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Generic, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+
+from glsprites.batch.camera import View
+from glsprites.batch.commands import Command, Source, by_quad
+from glsprites.batch.quads import MESH, SCALED, SHADOWED, TINTED, TURNED, WRAPS, QuadTable
+from glsprites.batch.retained import Retained
+from glsprites.batch.runs import Run
+from glsprites.batch.state import Blend, State
+from glsprites.checks.values import Array
+from glsprites.model.texture import Picture, Texture, texels
+
+Features: TypeAlias = frozenset[str]
+Needs: TypeAlias = tuple[int, bool, bool]  # Traits; whether any is filtered; whether in scenes.
+
+FEATURES = (
+    *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
+    *("TARGET", "SCENES", "EFFECT", "BLENDED"),
+)
+_NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
+_FOR_TRAITS = {
+    SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
+    SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES",
+}  # fmt: skip
+
+
+class AnyStore(Protocol):
+    """A GPU texture that holds some pictures. A render target's holds premultiplied colour."""
+
+    is_target: bool
+
+
+Store = TypeVar("Store", bound=AnyStore)
+
+
+@dataclass(slots=True)
+class Placement(Generic[Store]):
+    """What a device says of a quad table's pictures.
+
+    `by_row` gives each of the table's rows an index into `stores`, if there are several.
+    """
+
+    stores: list[Store]
+    by_row: Array | None
+    is_filtered: bool
+
+
+@dataclass(slots=True)
+class Batch(Generic[Store]):
+    """`count` quads from number `first`, in a layer or else in the stream, for one draw call.
+
+    `on_opaque` says that the surface is known to be opaque. With `passes_apart`, each shadow and
+    each sprite needs a draw call of its own.
+    """
+
+    state: State
+    store: Store
+    layer: Retained | None
+    first: int
+    count: int
+    features: Features
+    tables: list[QuadTable]
+    on_opaque: bool
+    passes_apart: bool = False
+
+
+Span: TypeAlias = tuple[Run, int, int]
+"""The quads of a run from a start up to a stop."""
+
+
+def make_batches(
+    commands: list[Command],
+    view: View,
+    placements: Mapping[QuadTable, Placement[Store]],
+    is_opaque: bool,
+) -> tuple[list[Span], list[Batch[Store]], int]:
+    """Return what the stream is to hold, the batches, and the number of quads, shadows included.
+
+    Neighbours share a batch if they have the same state and store, and neither is a layer.
+    `is_opaque` says that the surface is known to be opaque at the start.
+    """
+    surveys: dict[Source, _Survey[Store]] = {}
+    stream: list[Span] = []
+    batches: list[Batch[Store]] = []
+    open_batch: Batch[Store] | None = None
+    streamed = quads = 0
+    for state, source, start, stop in commands:
+        if (survey := surveys.get(source)) is None:
+            survey = surveys[source] = _Survey(source, placements[source.table], view)
+        if isinstance(source, Run):
+            layer, first = None, streamed
+            streamed += stop - start
+            continues = stream and stream[-1][0] is source and stream[-1][2] == start
+            stream.append((source, stream.pop()[1] if continues else start, stop))
+        else:
+            layer, first, open_batch = source, 0, None
+        quads += survey.quads if start == 0 else 0  # A source's first command counts for all.
+        for store, count in survey.stretches(start, stop):
+            features = _features(
+                survey.needs, store.is_target, state.blend, state.effect is not None
+            )
+            if open_batch and open_batch.store is store and open_batch.state == state:
+                open_batch.count += count
+                open_batch.features |= features
+                open_batch.tables.append(source.table)
+            else:
+                tables = [source.table]
+                batch = Batch(state, store, layer, first, count, features, tables, is_opaque)
+                batches.append(batch)
+                open_batch = batch if layer is None else None
+            first += count
+        is_opaque = is_opaque and state.blend != "replace"  # No other mode lowers alpha.
+    _part_grey_shadows(batches)
+    return stream, batches, quads
+
+
+@cache
+def _features(needs: Needs, is_target: bool, blend: Blend, has_effect: bool) -> Features:
+    """Return the features for some quads in their store and state, and all that those imply."""
+    traits, is_filtered, in_scenes = needs
+    features = frozenset(name for trait, name in _FOR_TRAITS.items() if traits & trait)
+    features |= _named(LINEAR=is_filtered, SCENES=in_scenes, TARGET=is_target)
+    features |= _named(BLENDED=blend != "alpha", EFFECT=has_effect)
+    return features | _named(MAPPED=features & _NEED_MAPPING, TINTED="MESHES" in features)
+
+
+def _named(**wanted: object) -> Features:
+    return frozenset([name for name in wanted if wanted[name]])
+
+
+class _Survey(Generic[Store]):
+    """What a run or a layer asks of the shaders, and where its store changes.
+
+    A run is surveyed whole, so its batches share a program whatever states divide it.
+    """
+
+    def __init__(self, source: Source, placement: Placement[Store], view: View) -> None:
+        count = len(source)
+        if isinstance(source, Run):
+            traits = source.traits()
+            self.quads = count + (source.shadows() if traits & SHADOWED else 0)
+        else:
+            traits, self.quads = source.summary()
+        if view.lens != 1:
+            traits |= TURNED if view.lens.imag else SCALED
+        self.needs: Needs = traits, placement.is_filtered, view.in_scenes
+        self._stores, self._stops = placement.stores, [count]
+        if placement.by_row is not None:
+            numbers = by_quad(source, placement.by_row)
+            stops = np.append(np.flatnonzero(np.diff(numbers)) + 1, len(numbers))
+            self._stores = [placement.stores[number] for number in numbers[stops - 1].tolist()]
+            self._stops = stops.tolist()
+
+    def stretches(self, start: int, stop: int) -> list[tuple[Store, int]]:
+        """Return each store of some quads, with the number of consecutive ones that it serves."""
+        index, stretches = bisect(self._stops, start), []
+        while start < stop:
+            end = stop if stop < self._stops[index] else self._stops[index]
+            stretches.append((self._stores[index], end - start))
+            start, index = end, index + 1
+        return stretches
+
+
+def _part_grey_shadows(batches: list[Batch[Store]]) -> None:
+    """Mark the batches whose shadows cannot be blended in the same draw call as their sprites.
+
+    On a surface that may be translucent, the factors that multiply a sprite also suit a black
+    shadow, but not the grey one that partial alpha casts.
+    """
+    is_soft: dict[QuadTable, bool] = {}
+    for batch in batches:
+        if batch.state.blend == "multiply" and not batch.on_opaque and "SHADOWS" in batch.features:
+            for table in batch.tables:
+                if table not in is_soft:
+                    is_soft[table] = any(map(_may_be_soft, table.pictures.values()))
+            batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, batch.tables))
+
+
+def _may_be_soft(picture: Picture) -> bool:
+    if not isinstance(picture, Texture) or picture.filter == "linear":
+        return True
+    return bool((texels(picture)[..., 3] % 255).any())

@@ -1,0 +1,126 @@
+"""Commands, which are a frame's drawing as data, and the steps that rearrange them."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from glsprites.batch.images import image_of
+from glsprites.batch.quads import QUAD, QuadTable
+from glsprites.batch.retained import Retained
+from glsprites.batch.runs import Run
+from glsprites.batch.state import State
+from glsprites.checks import values
+from glsprites.checks.values import Array
+from glsprites.model.texture import Picture
+
+Source: TypeAlias = Run | Retained
+
+
+class Command(NamedTuple):
+    """Draw the quads of `source` from `start` up to `stop`, under `state`."""
+
+    state: State
+    source: Source
+    start: int
+    stop: int
+
+
+def sources_of(commands: list[Command]) -> list[Source]:
+    """Return each run and layer once."""
+    return list({command.source: None for command in commands})
+
+
+def by_quad(source: Source, by_row: Array) -> Array:
+    """Given a value for each row of a source's table, return the value for each of its quads."""
+    return by_row if source.indexes is None else by_row.take(source.indexes)
+
+
+def shows(commands: list[Command], picture: Picture) -> bool:
+    """Say whether any quad is cut from a picture."""
+    image = image_of(picture)
+    return any(
+        image in source.table.pictures and image in by_quad(source, source.table.quads["image"])
+        for source in sources_of(commands)
+    )
+
+
+def in_scenes(commands: list[Command], scenes: slice) -> list[Command]:
+    """Return the commands for some of a `SceneBatch`'s scenes, with those numbered from 0."""
+    chosen = []
+    for state, run, _, _ in commands:
+        assert isinstance(run, Run) and run.scenes is not None
+        rows = slice(*np.searchsorted(run.scenes, (scenes.start, scenes.stop)))
+        if part := run[rows]:
+            part.scenes = run.scenes[rows] - scenes.start
+            chosen.append(Command(state, part, 0, len(part)))
+    return chosen
+
+
+def in_order(commands: list[Command]) -> list[Command]:
+    """Sort quads and layers by their order, stably, and group them into commands again."""
+    if not commands:
+        return []
+    sources = sources_of(commands)
+    table, first_rows = _finished([source for source in sources if isinstance(source, Run)])
+    all_orders = {source: _orders(source) for source in sources}
+
+    # What is sorted is items: each quad of a run, and each layer as a whole. Neighbours can
+    # share a command if they are in one group: runs under equal states, or else a single layer.
+    groups: dict[State | int, int] = {}
+    examples: dict[int, Command] = {}
+    orders, group_numbers, first_items = [], [], []
+    for index, command in enumerate(commands):
+        state, source, start, stop = command
+        is_run = isinstance(source, Run)
+        group_numbers.append(group := groups.setdefault(state if is_run else index, len(groups)))
+        examples[group] = command
+        orders.append(all_orders[source][start:stop] if is_run else all_orders[source])
+        first_items.append(first_rows.get(source, 0) + start)
+    counts = np.array([len(each) for each in orders])
+    rows = np.arange(counts.sum()) + (first_items - counts.cumsum() + counts).repeat(counts)
+    ranking = _stable_ranking(np.concatenate(orders))
+    group_of = np.repeat(group_numbers, counts).take(ranking)
+
+    is_quad = np.array([isinstance(each.source, Run) for each in examples.values()]).take(group_of)
+    run = Run(table, rows.take(ranking)[is_quad])
+    bounds = [0, *(np.flatnonzero(np.diff(group_of)) + 1).tolist(), len(ranking)]
+    result, done = [], 0
+    for group, count in zip(group_of[bounds[:-1]].tolist(), np.diff(bounds).tolist(), strict=True):
+        command = examples[group]
+        if isinstance(command.source, Run):
+            command = Command(command.state, run, done, done + count)
+            done += count
+        result.append(command)
+    return result
+
+
+def _orders(source: Source) -> Array:
+    if isinstance(source, Retained):
+        return np.array([values.number("a layer's order", source.order)])
+    return source.looks["order"] if "order" in source.looks else np.zeros(len(source))
+
+
+def _stable_ranking(orders: Array) -> Array:
+    """Do what a stable `argsort` does with two of numpy's SIMD sorts, which take half its time."""
+    rough = np.argsort(orders)
+    ascending = orders[rough]
+    keys = np.zeros(len(orders), np.int64)
+    np.cumsum(ascending[1:] != ascending[:-1], out=keys[1:])
+    return np.sort(keys << 32 | rough) & 0xFFFFFFFF
+
+
+def _finished(runs: list[Run]) -> tuple[QuadTable, dict[Source, int]]:
+    """Return one table of every quad of the runs, and the row at which each run starts."""
+    quads = np.empty(sum(map(len, runs)), QUAD)
+    first_rows: dict[Source, int] = {}
+    start = 0
+    for run in runs:
+        run.fill(quads[start : start + len(run)])
+        first_rows[run] = start
+        start += len(run)
+    table = QuadTable(quads, {}, 0)
+    for each in {run.table: None for run in runs}:
+        table.pictures |= each.pictures
+    for run in runs:
+        table.traits |= run.traits()
+    return table, first_rows

@@ -1,0 +1,257 @@
+"""The table of look options, and the checking of the arguments that have a value for each sprite.
+
+Single calls, bulk calls, layers and the layers' GL buffers all take an option's default, checks
+and dtype from `LOOKS`. In a bulk call, a number, a string or a tuple is one value for all sprites,
+and an array or a list has one for each.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from glsprites.assets.sheet import Sheet
+from glsprites.batch.quads import SCALED, SHADOWED, TINTED, TURNED, WHITE
+from glsprites.checks import arrays, values
+from glsprites.checks.arrays import Positions
+from glsprites.checks.values import Array, Color, Numbers
+
+Shape: TypeAlias = tuple[int, ...]
+"""The sprites of a call: `(n,)`, or `(scenes, n)`."""
+
+PerSprite: TypeAlias = float | list[float] | Array
+Frames: TypeAlias = int | str | list[int] | list[str] | Array
+Scales: TypeAlias = PerSprite | Numbers | list[tuple[float, float]]
+Tints: TypeAlias = Color | list[Color] | None
+Mask: TypeAlias = bool | list[bool] | Array
+
+
+class Option(NamedTuple):
+    """Something that each sprite has a value of.
+
+    `check_one` takes the option's name and one value. `check_many` takes the name, an array and
+    the call's `Shape`. Both return what can be stored as `dtype`.
+    """
+
+    default: Any
+    dtype: np.dtype[Any]
+    check_one: Callable[[str, Any], Any]
+    check_many: Callable[[str, Array, Shape], Array]
+
+    def is_default(self, value: Any) -> bool:
+        """Say whether an argument is the default, so that it can be left out."""
+        return value is self.default or (type(value) is float and value == self.default)
+
+
+def _numbers(name: str, array: Array, shape: Shape) -> Array:
+    return arrays.finite(name, array)
+
+
+def _scales(name: str, array: Array, shape: Shape) -> Array:
+    array = arrays.finite(name, array)
+    # With two scenes of two sprites, a (2, 2) array could mean either. It has a number for each.
+    are_shared_pairs = array.shape == (shape[-1], 2) != shape
+    if array.ndim > len(shape) or are_shared_pairs:
+        return array
+    return np.broadcast_to(array[..., None], (*array.shape, 2))
+
+
+def _angles(name: str, array: Array, shape: Shape) -> Array:
+    degrees = arrays.finite(name, array)
+    return degrees if degrees.dtype == np.float32 else reduced_angles(degrees)
+
+
+def reduced_angles(degrees: Array) -> Array:
+    """Take whole turns off angles, so that float32 can hold them without losing any degrees."""
+    degrees = degrees.astype(np.float64, copy=False)
+    return np.asarray(degrees - 360 * np.rint(degrees / 360))
+
+
+def _fractions(name: str, array: Array, shape: Shape) -> Array:
+    array = arrays.finite(name, array)
+    values.fraction(name, array.min())
+    values.fraction(name, array.max())
+    return array
+
+
+def _tint(name: str, value: Color | None) -> int:
+    return WHITE if value is None else int.from_bytes(values.color(name, value), "little")
+
+
+def _tints(name: str, array: Array, shape: Shape) -> Array:
+    if arrays.is_text(array):
+        return arrays.looked_up(array, lambda color: _tint(name, color), "<u4")
+    if array.dtype != np.uint8:
+        array = arrays.array_of(name, array, "iuf", "numbers 0-255 or colour strings")
+        array = np.rint(array) if array.dtype.kind == "f" else array
+        if not 0 <= array.min() <= array.max() <= 255:
+            raise ValueError(f"{name} must hold numbers 0-255, not {array.min()} to {array.max()}")
+    if array.shape[-1] not in (3, 4):
+        raise _wrong_shape(name, (*shape, 4), array.shape)
+    rgba = array
+    if array.shape[-1] == 3:
+        rgba = np.full((*array.shape[:-1], 4), 255, np.uint8)
+        for channel in range(3):  # Three long loops are far quicker than n short ones.
+            rgba[..., channel] = array[..., channel]
+    return np.ascontiguousarray(rgba, np.uint8).view("<u4")[..., 0]
+
+
+def _booleans(name: str, value: Any, shape: Shape = ()) -> Array:
+    return arrays.array_of(name, value, "b", "booleans")
+
+
+def _boolean(name: str, value: Any) -> bool:
+    if _booleans(name, value).ndim:
+        raise TypeError(f"{name} must be a boolean, or a list or an array of them, not {value!r}")
+    return bool(value)
+
+
+_PAIR = np.dtype(("<f4", 2))
+
+LOOKS = {
+    "scale": Option(1, _PAIR, values.scale, _scales),
+    "rotation": Option(0, np.dtype("<f4"), values.angle, _angles),
+    "tint": Option(None, np.dtype("<u4"), _tint, _tints),
+    "opacity": Option(1, np.dtype("<f8"), values.fraction, _fractions),
+    "shadow_depth": Option(0, np.dtype("<f4"), values.number, _numbers),
+    "order": Option(0, np.dtype("<f8"), values.number, _numbers),
+    "visible": Option(True, np.dtype("?"), _boolean, _booleans),
+}
+
+# The trait that an option may give a quad, and a test of which of its values do.
+_TRAITS: dict[str, tuple[int, Callable[[Array], Array]]] = {
+    "scale": (SCALED, lambda scales: scales != 1),
+    "rotation": (TURNED, lambda degrees: degrees != 0),
+    "tint": (TINTED, lambda tints: tints != WHITE),
+    "shadow_depth": (SHADOWED, lambda depths: depths > 0),
+}
+
+POSITIONS = Option(None, _PAIR, values.point, _numbers)
+
+
+def frames_option(sheet: Sheet, count: int) -> Option:
+    """Return the option that gives `count` sprites the indexes or names of a sheet's frames."""
+
+    def in_sheet(index: int) -> int:
+        if not 0 <= index < len(sheet):
+            raise IndexError(f"frame {index} is outside a sheet of {len(sheet)} frames")
+        return index
+
+    def check_one(name: str, frame: Any) -> int:
+        index = sheet.index(frame) if isinstance(frame, str) else values.integer(name, frame)
+        return in_sheet(index) if count else 0  # With no sprites, even an empty sheet will do.
+
+    def check_many(name: str, array: Array, shape: Shape) -> Array:
+        if arrays.is_text(array):
+            return arrays.looked_up(array, lambda frame: check_one(name, frame), np.intp)
+        array = arrays.array_of(name, array, "iu", "integers or names")
+        in_sheet(int(array.min()))
+        in_sheet(int(array.max()))
+        return array
+
+    return Option(0, np.dtype("<i4"), check_one, check_many)
+
+
+class Checked(NamedTuple):
+    """A row for each sprite, and which rows a masked array hides. `rows` may alias an argument."""
+
+    rows: Array
+    masked: Array | None = None
+
+
+def per_sprite(name: str, option: Option, value: Any, shape: Shape) -> Checked:
+    """Check an argument of a bulk call. One value for all becomes a view, and takes no memory."""
+    count = math.prod(shape)
+    value, mask = arrays.unmasked(value)
+    if mask is not None and mask.all() and arrays.is_text(value):
+        value, mask = option.default, np.array(True)
+    if not _is_array(value):
+        one = np.array(option.check_one(name, value), option.dtype.base)
+        return Checked(repeated(one, count), None if mask is None else repeated(mask, count))
+    given = _as_array(name, value)
+    item = option.dtype.shape
+    if given.size == 0:
+        if count:
+            raise _wrong_shape(name, shape + item, given.shape)
+        return Checked(np.empty(0, option.dtype))
+    array = option.check_many(name, given, shape)
+    leading = array.shape[: array.ndim - len(item)]
+    if array.shape[len(leading) :] != item or not _fits(leading, shape):
+        raise _wrong_shape(name, shape + given.shape[len(leading) :][:1], given.shape)
+    if mask is not None:
+        mask = np.broadcast_to(mask.reshape(*leading, -1).any(axis=-1), shape).ravel()
+    if leading != shape:
+        array = np.broadcast_to(array, shape + item)
+    return Checked(array.reshape(count, *item), mask)
+
+
+def checked_positions(value: Positions, scenes: int | None = None) -> tuple[Checked, Shape]:
+    """Check the positions of a bulk call, which give it its shape."""
+    value, mask = arrays.unmasked(value)
+    array = arrays.finite("positions", value)
+    array = array.reshape(0, 2) if array.shape == (0,) else array
+    stack = () if scenes is None else (scenes,)
+    if array.ndim < 2 or array.shape[:-2] not in ((), stack) or array.shape[-1] != 2:
+        wanted = "(n, 2)" if scenes is None else f"({scenes}, n, 2) or (n, 2)"
+        raise ValueError(f"positions must have the shape {wanted}, not {array.shape}")
+    shape = (*stack, array.shape[-2])
+    if mask is not None:
+        mask = np.broadcast_to(mask.any(axis=-1), shape).ravel()
+    if stack:
+        array = np.broadcast_to(array, (*shape, 2)).reshape(-1, 2)
+    return Checked(array, mask), shape
+
+
+def traits_of_looks(look: Mapping[str, Array]) -> int:
+    """Return all the traits that some arrays of look options give any sprite."""
+    traits = 0
+    for name, array in look.items():
+        if name in _TRAITS:
+            trait, has_it = _TRAITS[name]
+            traits |= trait if has_it(array).any() else 0
+    return traits
+
+
+def faded(tints: Array, opacities: Array) -> Array:
+    """Return packed tints whose alpha is multiplied by an opacity, to the nearest level."""
+    alphas = np.rint(np.multiply(tints >> 24, opacities, dtype=np.float64)).astype("<u4")
+    return np.asarray(tints & 0xFFFFFF | alphas << 24)
+
+
+def repeated(value: Array, count: int) -> Array:
+    """Return `count` rows that are all one value. `np.broadcast_to` takes ten times as long."""
+    return np.ndarray((count, *value.shape), value.dtype, value, 0, (0, *value.strides))
+
+
+def snapshot(rows: Array, dtype: Any) -> Array:
+    """Return rows that no longer alias their argument. A repeated value stays one value."""
+    if len(rows) and rows.strides[0] == 0:
+        return repeated(np.array(rows[0], dtype), len(rows))
+    return rows.astype(dtype)
+
+
+def _is_array(value: object) -> bool:
+    return isinstance(value, (list, range)) or getattr(value, "ndim", 0) > 0
+
+
+def _as_array(name: str, value: Any) -> Array:
+    """Return an array. Names in a list stay objects, as other kinds of value may be among them."""
+    if isinstance(value, list) and str in set(map(type, value)):
+        return np.fromiter((tuple(v) if _is_array(v) else v for v in value), object, len(value))
+    return arrays.as_array(name, value)
+
+
+def _fits(leading: Shape, shape: Shape) -> bool:
+    """Say whether an array serves a call. For scenes, it may be shared along either axis."""
+    if leading == shape or len(shape) == 1:
+        return leading == shape
+    scenes, count = shape
+    return leading in ((count,), (1, count), (scenes, 1))
+
+
+def _wrong_shape(name: str, wanted: Shape, given: Shape) -> ValueError:
+    return ValueError(
+        f"{name} must have the shape {wanted}, one for each sprite, not {given}; "
+        "a number, string or tuple is one value for all"
+    )

@@ -1,0 +1,142 @@
+"""The arrays behind a `SpriteLayer`, and the log of what has changed in them.
+
+This is the CPU's copy. Each device follows it with buffers of its own.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from glsprites.batch import looks
+from glsprites.batch.looks import LOOKS, POSITIONS, Checked
+from glsprites.batch.quads import QuadTable
+from glsprites.checks.values import Array
+from glsprites.model.changes import ChangeLog
+
+Span: TypeAlias = tuple[int, int]
+
+DRAWN = {
+    "positions": POSITIONS.dtype,
+    "frames": np.dtype("<i4"),
+    **{n: LOOKS[n].dtype for n in ("scale", "rotation", "tint", "shadow_depth", "visible")},
+}
+"""The dtype of each array that a device needs, in the order of layer.vert's inputs."""
+
+# Most layers have no use for these arrays, so each is made at its first use, from this value.
+# "masked" has a bit for each argument, which is set where that argument was last given masked.
+_OPTIONAL = {"opacity": np.float64(1), "masked": np.uint8(0)}
+_MASK_BITS = {name: 1 << bit for bit, name in enumerate([*DRAWN, "opacity"])}
+_SHOWS_IN = {"opacity": "tint", "masked": "visible"}
+
+_BRIDGED_GAP = 16
+_MOST_SPANS = 128
+
+
+class Retained:
+    """Sprites that index a quad table."""
+
+    def __init__(self, table: QuadTable) -> None:
+        self.table = table
+        self.order: object = 0
+        self.changes: dict[str, ChangeLog[Span]] = {name: ChangeLog() for name in DRAWN}
+        self._summary: tuple[int, int] | None = None
+        self._count = 0
+        self._arrays = {name: np.empty(0, dtype) for name, dtype in DRAWN.items()}
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def capacity(self) -> int:
+        """The number of sprites that there is room for."""
+        return len(self._arrays["positions"])
+
+    @property
+    def indexes(self) -> Array:
+        """Each sprite's row of the table."""
+        return self.drawn("frames")
+
+    def drawn(self, name: str, start: int = 0, stop: int | None = None) -> Array:
+        """Return rows of one of the `DRAWN` arrays, with opacity and masks taken into account."""
+        rows = slice(start, self._count if stop is None else min(stop, self._count))
+        array = self._arrays[name][rows]
+        if name == "tint" and "opacity" in self._arrays:
+            return looks.faded(array, self._arrays["opacity"][rows])
+        if name == "visible" and "masked" in self._arrays:
+            return np.asarray(array & (self._arrays["masked"][rows] == 0))
+        return array
+
+    def summary(self) -> tuple[int, int]:
+        """Return all the sprites' traits, and the number of visible quads with their shadows."""
+        if self._summary is None:
+            look = {name: self.drawn(name) for name in DRAWN}
+            visible, has_shadow = look["visible"], look["shadow_depth"] > 0
+            quads = np.count_nonzero(visible) + np.count_nonzero(visible & has_shadow)
+            self._summary = looks.traits_of_looks(look), int(quads)
+        return self._summary
+
+    def update(self, rows: slice | Array, checked: dict[str, Checked]) -> None:
+        """Store checked arguments in some rows."""
+        new = {name: each.rows for name, each in checked.items()}
+        if "masked" in self._arrays or any(each.masked is not None for each in checked.values()):
+            bits = new["masked"] = self._array("masked")[rows].copy()
+            for name, (_, masked) in checked.items():
+                bits &= 0xFF ^ _MASK_BITS[name]
+                if masked is not None:
+                    bits[masked] |= _MASK_BITS[name]
+        self._write(rows, new)
+
+    def extend(self, count: int, checked: dict[str, Checked]) -> None:
+        """Add sprites at the end, given every one of the `DRAWN` arrays."""
+        rows = slice(self._count, self._count + count)
+        self._resize(rows.stop)
+        for name in _OPTIONAL.keys() & self._arrays.keys():
+            self._arrays[name][rows] = _OPTIONAL[name]
+        self.update(rows, checked)
+
+    def remove(self, rows: slice | Array) -> None:
+        """Remove sprites, and close the gaps."""
+        kept = np.ones(self._count, np.bool_)
+        kept[rows] = False
+        if not kept.all():
+            first = int(kept.argmin())
+            moved = first + np.flatnonzero(kept[first:])
+            tails = {name: array.take(moved, axis=0) for name, array in self._arrays.items()}
+            self._resize(first + len(moved))
+            self._write(slice(first, self._count), tails)
+
+    def _array(self, name: str) -> Array:
+        if name not in self._arrays:
+            self._arrays[name] = np.full(self.capacity, _OPTIONAL[name])
+        return self._arrays[name]
+
+    def _write(self, rows: slice | Array, new: dict[str, Array]) -> None:
+        spans = [(rows.start, rows.stop)] if isinstance(rows, slice) else _spans(rows)
+        for name, array in new.items():
+            self._array(name)[rows] = array
+            for span in spans:
+                self.changes[_SHOWS_IN.get(name, name)].add(span)
+            if name not in ("positions", "frames"):
+                self._summary = None
+
+    def _resize(self, count: int) -> None:
+        """Set the length, with room to spare so that growing a little at a time stays cheap."""
+        if not self.capacity // 4 <= count <= self.capacity:
+            kept = min(count, self._count)
+            for name, old in self._arrays.items():
+                self._arrays[name] = np.empty((count + kept // 2, *old.shape[1:]), old.dtype)
+                self._arrays[name][:kept] = old[:kept]
+        self._count = count
+
+
+def _spans(indexes: Array) -> list[Span]:
+    """Cover indexes with few spans: an upload call costs as much as a few hundred bytes."""
+    if not len(indexes):
+        return []
+    ordered = np.sort(indexes)
+    gaps = np.diff(ordered)
+    cuts = np.flatnonzero(gaps > _BRIDGED_GAP)
+    if len(cuts) >= _MOST_SPANS:
+        cuts = np.sort(cuts[np.argpartition(gaps[cuts], 1 - _MOST_SPANS)[1 - _MOST_SPANS :]])
+    starts, stops = ordered[np.append(0, cuts + 1)], ordered[np.append(cuts, -1)] + 1
+    return list(zip(starts.tolist(), stops.tolist(), strict=True))
