@@ -18,10 +18,10 @@ from glsprites.batch.singles import (
     ZERO,
     as_frame,
     pack_look,
-    pack_with_shape,
+    pack_with_patch,
+    patch_of,
     plain_single_of,
     shadow_look,
-    shape_of,
 )
 from glsprites.batch.state import Blend
 from glsprites.checks import values
@@ -38,7 +38,7 @@ from glsprites.model.frame import Anchor, Frame
 from glsprites.model.texture import Picture, RenderTarget
 
 _DEGREES = 180 / pi
-_shapes, _plain_singles = shape_of.known, plain_single_of.known
+_patches, _plain_singles = patch_of.known, plain_single_of.known
 
 
 class SpriteManager(Recorder):
@@ -111,7 +111,7 @@ class SpriteManager(Recorder):
                 look = shadow_look(shadow_depth)
             else:
                 look = pack_look(tint, opacity, scale, rotation, order, shadow_depth)
-            single = look + (_shapes.get(id(frame)) or shape_of(frame))
+            single = look + (_patches.get(id(frame)) or patch_of(frame))
         draw_list = self._list
         draw_list.coordinates.append(x)
         draw_list.coordinates.append(y)
@@ -205,7 +205,7 @@ class SpriteManager(Recorder):
                 rgb = color if type(color) is tuple else values.color("color", color)
                 r, g, b, a = rgb if len(rgb) == 4 else (*rgb, 255)
                 if hypot(x, y, width, height) < 1e15:
-                    single = pack_with_shape(0.0, 0.0, width, height, r, g, b, a, 0.0, BOX, SQUARE)
+                    single = pack_with_patch(0.0, 0.0, width, height, r, g, b, a, 0.0, BOX, SQUARE)
                     self._list.add_single(single, float(x), float(y), None)
                     return
             except QUICK_CHECK_FAILED:
@@ -237,7 +237,7 @@ class SpriteManager(Recorder):
                     right, down = float(end_x) - x, float(end_y) - y
                     size, angle = hypot(right, down), atan2(down, right) * _DEGREES
                     traits = TURNED_BOX if angle else BOX
-                    single = pack_with_shape(0.0, angle, size, width, r, g, b, a, 0.0, traits, BAR)
+                    single = pack_with_patch(0.0, angle, size, width, r, g, b, a, 0.0, traits, BAR)
                     self._list.add_single(single, x, y, None)
                     return
             except QUICK_CHECK_FAILED:

@@ -11,7 +11,7 @@ from glsprites.batch.commands import Command, in_scenes
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.looks import LOOKS, Frames, Mask, PerSprite, Scales, Tints
 from glsprites.batch.runs import bulk_run
-from glsprites.batch.singles import pack_look, shape_of
+from glsprites.batch.singles import pack_look, patch_of
 from glsprites.batch.state import State
 from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
@@ -92,8 +92,8 @@ class SceneBatch:
 
     def blit(self, frame: Frame | Picture, position: Numbers, *, order: float = 0) -> None:
         """Draw one frame or texture in every scene, as a shared background is."""
-        shape, (x, y) = shape_of(frame), values.point("position", position)
-        self._list.add_single(pack_look(order=order) + shape, x, y, frame)
+        patch, (x, y) = patch_of(frame), values.point("position", position)
+        self._list.add_single(pack_look(order=order) + patch, x, y, frame)
 
     def draw(self, tiles: MapLayer) -> None:
         """Draw a `TileLayer` or a `TileMap` in every scene.

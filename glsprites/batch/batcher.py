@@ -13,7 +13,7 @@ from typing import Generic, Protocol, TypeAlias, TypeVar
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Source, by_quad
+from glsprites.batch.commands import Command, Payload, by_quad
 from glsprites.batch.quads import MESH, SCALED, SHADOWED, TINTED, TURNED, WRAPS, QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
@@ -90,22 +90,22 @@ def make_batches(
     Neighbours share a batch if they have the same state and store, and neither is a layer.
     `is_opaque` says that the surface is known to be opaque at the start.
     """
-    surveys: dict[Source, _Survey[Store]] = {}
+    surveys: dict[Payload, _Survey[Store]] = {}
     stream: list[Span] = []
     batches: list[Batch[Store]] = []
     open_batch: Batch[Store] | None = None
     streamed = quads = 0
-    for state, source, start, stop in commands:
-        if (survey := surveys.get(source)) is None:
-            survey = surveys[source] = _Survey(source, placements[source.table], view)
-        if isinstance(source, Run):
+    for state, payload, start, stop in commands:
+        if (survey := surveys.get(payload)) is None:
+            survey = surveys[payload] = _Survey(payload, placements[payload.table], view)
+        if isinstance(payload, Run):
             layer, first = None, streamed
             streamed += stop - start
-            continues = stream and stream[-1][0] is source and stream[-1][2] == start
-            stream.append((source, stream.pop()[1] if continues else start, stop))
+            continues = stream and stream[-1][0] is payload and stream[-1][2] == start
+            stream.append((payload, stream.pop()[1] if continues else start, stop))
         else:
-            layer, first, open_batch = source, 0, None
-        quads += survey.quads if start == 0 else 0  # A source's first command counts for all.
+            layer, first, open_batch = payload, 0, None
+        quads += survey.quads if start == 0 else 0  # A payload's first command counts for all.
         for store, count in survey.stretches(start, stop):
             features = _features(
                 survey.needs, store.is_target, state.blend, state.effect is not None
@@ -113,9 +113,9 @@ def make_batches(
             if open_batch and open_batch.store is store and open_batch.state == state:
                 open_batch.count += count
                 open_batch.features |= features
-                open_batch.tables.append(source.table)
+                open_batch.tables.append(payload.table)
             else:
-                tables = [source.table]
+                tables = [payload.table]
                 batch = Batch(state, store, layer, first, count, features, tables, is_opaque)
                 batches.append(batch)
                 open_batch = batch if layer is None else None
@@ -145,19 +145,19 @@ class _Survey(Generic[Store]):
     A run is surveyed whole, so its batches share a program whatever states divide it.
     """
 
-    def __init__(self, source: Source, placement: Placement[Store], view: View) -> None:
-        count = len(source)
-        if isinstance(source, Run):
-            traits = source.traits()
-            self.quads = count + (source.shadows() if traits & SHADOWED else 0)
+    def __init__(self, payload: Payload, placement: Placement[Store], view: View) -> None:
+        count = len(payload)
+        if isinstance(payload, Run):
+            traits = payload.traits()
+            self.quads = count + (payload.shadows() if traits & SHADOWED else 0)
         else:
-            traits, self.quads = source.summary()
+            traits, self.quads = payload.summary()
         if view.lens != 1:
             traits |= TURNED if view.lens.imag else SCALED
         self.needs: Needs = traits, placement.is_filtered, view.in_scenes
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:
-            numbers = by_quad(source, placement.by_row)
+            numbers = by_quad(payload, placement.by_row)
             stops = np.append(np.flatnonzero(np.diff(numbers)) + 1, len(numbers))
             self._stores = [placement.stores[number] for number in numbers[stops - 1].tolist()]
             self._stops = stops.tolist()

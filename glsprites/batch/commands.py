@@ -13,34 +13,34 @@ from glsprites.checks import values
 from glsprites.checks.values import Array
 from glsprites.model.texture import Picture
 
-Source: TypeAlias = Run | Retained
+Payload: TypeAlias = Run | Retained
 
 
 class Command(NamedTuple):
-    """Draw the quads of `source` from `start` up to `stop`, under `state`."""
+    """Draw the quads of `payload` from `start` up to `stop`, under `state`."""
 
     state: State
-    source: Source
+    payload: Payload
     start: int
     stop: int
 
 
-def sources_of(commands: list[Command]) -> list[Source]:
+def payloads_of(commands: list[Command]) -> list[Payload]:
     """Return each run and layer once."""
-    return list({command.source: None for command in commands})
+    return list({command.payload: None for command in commands})
 
 
-def by_quad(source: Source, by_row: Array) -> Array:
-    """Given a value for each row of a source's table, return the value for each of its quads."""
-    return by_row if source.indexes is None else by_row.take(source.indexes)
+def by_quad(payload: Payload, by_row: Array) -> Array:
+    """Given a value for each row of a payload's table, return the value for each of its quads."""
+    return by_row if payload.indexes is None else by_row.take(payload.indexes)
 
 
 def shows(commands: list[Command], picture: Picture) -> bool:
     """Say whether any quad is cut from a picture."""
     image = image_of(picture)
     return any(
-        image in source.table.pictures and image in by_quad(source, source.table.quads["image"])
-        for source in sources_of(commands)
+        image in payload.table.pictures and image in by_quad(payload, payload.table.quads["image"])
+        for payload in payloads_of(commands)
     )
 
 
@@ -60,9 +60,9 @@ def in_order(commands: list[Command]) -> list[Command]:
     """Sort quads and layers by their order, stably, and group them into commands again."""
     if not commands:
         return []
-    sources = sources_of(commands)
-    table, first_rows = _finished([source for source in sources if isinstance(source, Run)])
-    all_orders = {source: _orders(source) for source in sources}
+    payloads = payloads_of(commands)
+    table, first_rows = _finished([payload for payload in payloads if isinstance(payload, Run)])
+    all_orders = {payload: _orders(payload) for payload in payloads}
 
     # What is sorted is items: each quad of a run, and each layer as a whole. Neighbours can
     # share a command if they are in one group: runs under equal states, or else a single layer.
@@ -70,34 +70,34 @@ def in_order(commands: list[Command]) -> list[Command]:
     examples: dict[int, Command] = {}
     orders, group_numbers, first_items = [], [], []
     for index, command in enumerate(commands):
-        state, source, start, stop = command
-        is_run = isinstance(source, Run)
+        state, payload, start, stop = command
+        is_run = isinstance(payload, Run)
         group_numbers.append(group := groups.setdefault(state if is_run else index, len(groups)))
         examples[group] = command
-        orders.append(all_orders[source][start:stop] if is_run else all_orders[source])
-        first_items.append(first_rows.get(source, 0) + start)
+        orders.append(all_orders[payload][start:stop] if is_run else all_orders[payload])
+        first_items.append(first_rows.get(payload, 0) + start)
     counts = np.array([len(each) for each in orders])
     rows = np.arange(counts.sum()) + (first_items - counts.cumsum() + counts).repeat(counts)
     ranking = _stable_ranking(np.concatenate(orders))
     group_of = np.repeat(group_numbers, counts).take(ranking)
 
-    is_quad = np.array([isinstance(each.source, Run) for each in examples.values()]).take(group_of)
+    is_quad = np.array([isinstance(each.payload, Run) for each in examples.values()]).take(group_of)
     run = Run(table, rows.take(ranking)[is_quad])
     bounds = [0, *(np.flatnonzero(np.diff(group_of)) + 1).tolist(), len(ranking)]
     result, done = [], 0
     for group, count in zip(group_of[bounds[:-1]].tolist(), np.diff(bounds).tolist(), strict=True):
         command = examples[group]
-        if isinstance(command.source, Run):
+        if isinstance(command.payload, Run):
             command = Command(command.state, run, done, done + count)
             done += count
         result.append(command)
     return result
 
 
-def _orders(source: Source) -> Array:
-    if isinstance(source, Retained):
-        return np.array([values.number("a layer's order", source.order)])
-    return source.looks["order"] if "order" in source.looks else np.zeros(len(source))
+def _orders(payload: Payload) -> Array:
+    if isinstance(payload, Retained):
+        return np.array([values.number("a layer's order", payload.order)])
+    return payload.looks["order"] if "order" in payload.looks else np.zeros(len(payload))
 
 
 def _stable_ranking(orders: Array) -> Array:
@@ -109,10 +109,10 @@ def _stable_ranking(orders: Array) -> Array:
     return np.sort(keys << 32 | rough) & 0xFFFFFFFF
 
 
-def _finished(runs: list[Run]) -> tuple[QuadTable, dict[Source, int]]:
+def _finished(runs: list[Run]) -> tuple[QuadTable, dict[Payload, int]]:
     """Return one table of every quad of the runs, and the row at which each run starts."""
     quads = np.empty(sum(map(len, runs)), QUAD)
-    first_rows: dict[Source, int] = {}
+    first_rows: dict[Payload, int] = {}
     start = 0
     for run in runs:
         run.fill(quads[start : start + len(run)])

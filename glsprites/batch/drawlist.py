@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Source
+from glsprites.batch.commands import Command, Payload
 from glsprites.batch.effect import Effect, watchers_of
 from glsprites.batch.runs import Run
 from glsprites.batch.singles import as_floats, joined, singles_run
 from glsprites.batch.state import Blend, State
 from glsprites.checks.values import Array, Numbers
 
-Deferred: TypeAlias = Callable[[View], Sequence[Source]]
+Deferred: TypeAlias = Callable[[View], Sequence[Payload]]
 """Something that is read at `finish_draw`, and gives only what the view can see."""
 
 Entry: TypeAlias = tuple[State, Run | Deferred | None, int, int]
@@ -118,14 +118,14 @@ class Recording:
         """Cull what was deferred, and return the commands in call order. None is empty."""
         commands = []
         for state, content, start, stop in self.entries:
-            source = self.singles if content is None else content
-            if callable(source):
-                commands += [Command(state, each, 0, len(each)) for each in source(view) if each]
-            elif source is not None and start < stop:
-                if view.in_scenes and source.scenes is None:
-                    source = _in_every_scene(source, start, stop, len(view.positions))
-                    start, stop = 0, len(source)
-                commands.append(Command(state, source, start, stop))
+            payload = self.singles if content is None else content
+            if callable(payload):
+                commands += [Command(state, each, 0, len(each)) for each in payload(view) if each]
+            elif payload is not None and start < stop:
+                if view.in_scenes and payload.scenes is None:
+                    payload = _in_every_scene(payload, start, stop, len(view.positions))
+                    start, stop = 0, len(payload)
+                commands.append(Command(state, payload, start, stop))
         return commands
 
 

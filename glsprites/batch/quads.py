@@ -23,7 +23,7 @@ QUAD = np.dtype(
         ("tint", "<u4"),  # The bytes R, G, B, A.
         ("shadow_depth", "<f4"),
         ("more_padding", "V2"),
-        ("traits", "<u2"),  # One byte for what its look gives it, and one for its shape.
+        ("traits", "<u2"),  # One byte for what its look gives it, and one for its patch.
         ("image", "<f4"),  # Its picture's number in the image table.
         ("lookup", "<f4"),  # Its scene, or its mesh counted from 1.
         ("corner", "<c8"),  # Where the source rectangle's top left lands.

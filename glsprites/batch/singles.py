@@ -1,7 +1,7 @@
 """What a call that draws one quad records: a *single*, and the position to put it at.
 
-A single is the bytes of a *look* (tint, scale, rotation and so on) followed by those of a *shape*
-(which texels, at what size). A frame's shape lasts as long as the frame, and a `Sprite` keeps its
+A single is the bytes of a *look* (tint, scale, rotation and so on) followed by those of a *patch*
+(which texels, at what size). A frame's patch lasts as long as the frame, and a `Sprite` keeps its
 whole single until it changes.
 
 At `finish_draw`, numpy reads all the singles as one array and poses them together.
@@ -55,13 +55,13 @@ Cutout: TypeAlias = tuple[int, float, bytes, float, float]
 """A source rectangle: its traits, its image, its four packed numbers, its width and its height."""
 
 _LOOK = "2d2f4x4Bf2xB"  # Up to the first byte of the quad's traits.
-_SHAPE = "B5f8xf16s"  # From the second.
-_pack_look, _pack_both = struct.Struct(_LOOK).pack, struct.Struct(_LOOK + _SHAPE).pack
-_pack_shape = struct.Struct("=" + _SHAPE).pack  # Alone, it must not be aligned.
+_PATCH = "B5f8xf16s"  # From the second.
+_pack_look, _pack_both = struct.Struct(_LOOK).pack, struct.Struct(_LOOK + _PATCH).pack
+_pack_patch = struct.Struct("=" + _PATCH).pack  # Alone, it must not be aligned.
 _pack_rect = struct.Struct("4f").pack
 
-pack_with_shape = struct.Struct(f"{_LOOK}{struct.calcsize('=' + _SHAPE)}s").pack
-"""Packs an order, rotation, x and y scale, R, G, B, A, shadow depth, traits and a packed shape."""
+pack_with_patch = struct.Struct(f"{_LOOK}{struct.calcsize('=' + _PATCH)}s").pack
+"""Packs an order, rotation, x and y scale, R, G, B, A, shadow depth, traits and a packed patch."""
 
 WHITE = 255, 255, 255, 255
 
@@ -130,7 +130,7 @@ def shadow_look(shadow_depth: float) -> bytes:
     return pack_look(shadow_depth=shadow_depth)
 
 
-def pack_shape(picture: Picture, size: Point, source: Box, anchor: Point, mesh: int = 0) -> bytes:
+def pack_patch(picture: Picture, size: Point, source: Box, anchor: Point, mesh: int = 0) -> bytes:
     """Pack a `source` rectangle of a picture, shown at `size`. The numbers must be checked."""
     (width, height), (x, y), (left, top, across, down) = size, anchor, source
     traits = MESH if mesh else 0
@@ -141,7 +141,7 @@ def pack_shape(picture: Picture, size: Point, source: Box, anchor: Point, mesh: 
     if down < 0:
         top, down, y, height, traits = top + down, -down, y - height, -height, traits | WRAPS
     more, image, rect, _, _ = cut_out(picture, left, top, across, down)
-    return _pack_shape(traits | more, image, mesh, -x, -y, width, height, rect)
+    return _pack_patch(traits | more, image, mesh, -x, -y, width, height, rect)
 
 
 def cut_out(picture: Picture, left: float, top: float, across: float, down: float) -> Cutout:
@@ -164,7 +164,7 @@ def pack_sprite(
     order: float,
     depth: float,
 ) -> bytes:
-    """Pack a whole single from checked values. This takes half the time of a look and a shape."""
+    """Pack a whole single from checked values. This takes half the time of a look and a patch."""
     traits, image, rect, across, down = cutout
     (x, y), (red, green, blue, alpha) = origin, tint
     if width != across or height != down:
@@ -178,16 +178,16 @@ def pack_sprite(
     )  # fmt: skip
 
 
-def _frame_shape(frame: Frame | Picture) -> bytes:
+def _frame_patch(frame: Frame | Picture) -> bytes:
     if isinstance(frame, Picture):  # Making a `Frame` of it would take longer than all the rest.
-        return pack_shape(frame, frame.size, (0, 0, *frame.size), (0, 0))
-    return pack_shape(as_frame(frame).texture, frame.rect[2:], frame.rect, frame.anchor)
+        return pack_patch(frame, frame.size, (0, 0, *frame.size), (0, 0))
+    return pack_patch(as_frame(frame).texture, frame.rect[2:], frame.rect, frame.anchor)
 
 
-shape_of: Memo[Frame | Picture, bytes] = Memo(_frame_shape)
-"""Return the packed shape of a frame, or of a whole picture."""
+patch_of: Memo[Frame | Picture, bytes] = Memo(_frame_patch)
+"""Return the packed patch of a frame, or of a whole picture."""
 
-plain_single_of: Memo[Frame | Picture, bytes] = Memo(lambda frame: shadow_look(0) + shape_of(frame))
+plain_single_of: Memo[Frame | Picture, bytes] = Memo(lambda frame: shadow_look(0) + patch_of(frame))
 """Return the single that shows a frame or a picture as it is."""
 
 

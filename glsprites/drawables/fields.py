@@ -12,7 +12,7 @@ from glsprites.batch.singles import (
     Box,
     cut_out,
     pack_look,
-    pack_shape,
+    pack_patch,
     pack_sprite,
 )
 from glsprites.checks import values
@@ -25,7 +25,7 @@ _SIZE_NAMES = "width", "height", "shadow_depth"
 Source: TypeAlias = tuple[Any, ...]
 """The fields that say which texels a sprite shows, unchecked, as `read_source` gives them."""
 
-Pose: TypeAlias = tuple[Any, Any, Any, Point, RGBA, float, float]
+Appearance: TypeAlias = tuple[Any, Any, Any, Point, RGBA, float, float]
 """The width, height and shadow depth, unchecked; then the origin, tint, rotation and order."""
 
 NO_ORIGIN = 0.0, 0.0
@@ -46,8 +46,8 @@ def checked_size(sprite: Any) -> list[float]:
     return [values.number(name, getattr(sprite, name)) for name in _SIZE_NAMES]
 
 
-def read_pose(sprite: Any) -> Pose:
-    """Read a sprite's pose, and check its look, of which a subclass may have redefined any part."""
+def read_appearance(sprite: Any) -> Appearance:
+    """Read a sprite's appearance, and check its look, of which a subclass may have redefined any part."""
     tint, rotation = sprite.tint, values.number("rotation", sprite.rotation)
     return (
         sprite.width,
@@ -70,29 +70,29 @@ def checked_source(source: Source) -> Box:
     return left + column * across, top + row * down, across, down
 
 
-def pack_fields(source: Source, pose: Pose, draw_list: DrawList) -> bytes:
+def pack_fields(source: Source, appearance: Appearance, draw_list: DrawList) -> bytes:
     """Check a sprite's fields, and return its single.
 
     Many sprites share a source, so the draw list remembers each source's cutout, with the last
-    pose that it had and the single for that. Like sprites then share one single.
+    appearance that it had and the single for that. Like sprites then share one single.
     """
-    width, height, depth, origin, tint, rotation, order = pose
+    width, height, depth, origin, tint, rotation, order = appearance
     try:
-        cutout, last_pose, single = known = draw_list.sources[source]
-        if pose == last_pose:
+        cutout, last, single = known = draw_list.sources[source]
+        if appearance == last:
             return single  # type: ignore[no-any-return]
         if not hypot(width, height, depth) < 1e15:  # A quick check: NaN or huge if any part is.
             raise ValueError
     except (KeyError, *QUICK_CHECK_FAILED):
         rect = checked_source(source)
-        width, height, depth = map(values.number, _SIZE_NAMES, pose)
+        width, height, depth = map(values.number, _SIZE_NAMES, appearance)
         if rect[2] < 0 or rect[3] < 0:
-            shape = pack_shape(source[0], (width, height), rect, origin)
-            return pack_look(tint, 1, 1, rotation, order, depth) + shape
+            patch = pack_patch(source[0], (width, height), rect, origin)
+            return pack_look(tint, 1, 1, rotation, order, depth) + patch
         cutout = cut_out(source[0], *rect)
         known = draw_list.sources[tuple(map(values.plain, source))] = [cutout, None, None]
     single = pack_sprite(cutout, width, height, origin, tint, rotation, order, depth)
-    known[1], known[2] = pose, single
+    known[1], known[2] = appearance, single
     return single
 
 

@@ -6,7 +6,7 @@ from glsprites.assets.sheet import Sheet
 from glsprites.batch.looks import Frames, Mask, PerSprite, Scales
 from glsprites.batch.quads import HALF_PIXEL, QUAD
 from glsprites.batch.runs import Run, bulk_run
-from glsprites.batch.singles import as_floats, joined, pack_look, shape_of, singles_run
+from glsprites.batch.singles import as_floats, joined, pack_look, patch_of, singles_run
 from glsprites.checks import values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Numbers
@@ -26,7 +26,7 @@ def hit(
     """Say whether a point is on a frame or texture as `blit` would draw it; see `pick`."""
     x, y = values.point("position", position)
     look = pack_look(scale=scale, rotation=rotation)
-    run = singles_run(joined([look + shape_of(frame)]), as_floats([x, y]))
+    run = singles_run(joined([look + patch_of(frame)]), as_floats([x, y]))
     return topmost(point, run, min_alpha) is not None
 
 

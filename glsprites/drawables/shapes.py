@@ -9,7 +9,7 @@ import numpy as np
 
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.quads import SCALED, TINTED, TURNED
-from glsprites.batch.singles import Box, pack_look, pack_shape
+from glsprites.batch.singles import Box, pack_look, pack_patch
 from glsprites.checks import values
 from glsprites.checks.values import Color, Numbers
 from glsprites.model.frame import Border, Frame, checked_border
@@ -21,8 +21,8 @@ WHITE_TEXEL = Texture(np.full((1, 1, 4), 255, np.uint8))
 """What plain shapes are drawn with, so that they are quads like any others."""
 
 # A rectangle or a line is that one texel, scaled to its size and tinted.
-SQUARE = pack_shape(WHITE_TEXEL, (1, 1), (0, 0, 1, 1), anchor=(0, 0))
-BAR = pack_shape(WHITE_TEXEL, (1, 1), (0, 0, 1, 1), anchor=(0, 0.5))
+SQUARE = pack_patch(WHITE_TEXEL, (1, 1), (0, 0, 1, 1), anchor=(0, 0))
+BAR = pack_patch(WHITE_TEXEL, (1, 1), (0, 0, 1, 1), anchor=(0, 0.5))
 BOX = SCALED | TINTED
 TURNED_BOX = BOX | TURNED
 
@@ -72,8 +72,8 @@ def record_nine_slice(
         border = frame.border or (width // 3, height // 3) * 2
     sides = checked_border(np.resize(border, np.shape(border) or 4), frame.untrimmed)
     for (x, y, across, down), source in _nine_slices(frame, values.box("rect", rect), sides):
-        shape = pack_shape(frame.texture, (across, down), source, anchor=(0, 0))
-        draw_list.add_single(look + shape, x, y, frame)
+        patch = pack_patch(frame.texture, (across, down), source, anchor=(0, 0))
+        draw_list.add_single(look + patch, x, y, frame)
 
 
 def _outline_pieces(box: Box, outline: float) -> list[Box]:

@@ -232,8 +232,16 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
             sprite.source_width, sprite.source_height, sprite.frames_across, frame,
         )  # fmt: skip
         width, height, depth = sprite.width, sprite.height, sprite.shadow_depth
-    pose = width, height, depth, pivot or NO_ORIGIN, sprite._gs_tint, rotation, sprite._gs_order
-    single = pack_fields(source, pose, draw_list)
+    appearance = (
+        width,
+        height,
+        depth,
+        pivot or NO_ORIGIN,
+        sprite._gs_tint,
+        rotation,
+        sprite._gs_order,
+    )
+    single = pack_fields(source, appearance, draw_list)
     sprite._gs_class, sprite._gs_frame = kind, frame
     sprite._gs_pivot, sprite._gs_owner = pivot, source[0]
     sprite._gs_single = single if is_watched else None
@@ -259,9 +267,9 @@ def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
     if type(sprite).fill_vertex_array is not OWN_FILL:
         record_own_vertices(sprite, draw_list)
         return
-    source, pose = fields.read_source(sprite), fields.read_pose(sprite)
-    single = pack_fields(source, pose, draw_list)
-    x, y = fields.checked_position(sprite, pose[3])
+    source, appearance = fields.read_source(sprite), fields.read_appearance(sprite)
+    single = pack_fields(source, appearance, draw_list)
+    x, y = fields.checked_position(sprite, appearance[3])
     draw_list.add_single(single, x, y, source[0])
 
 

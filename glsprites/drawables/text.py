@@ -5,7 +5,7 @@ import math
 from glsprites.assets.font import Font, layout_text
 from glsprites.batch.camera import unit
 from glsprites.batch.drawlist import DrawList
-from glsprites.batch.singles import shape_of
+from glsprites.batch.singles import patch_of
 from glsprites.checks import values
 from glsprites.checks.values import Numbers
 from glsprites.model.frame import Anchor, anchor_point
@@ -37,10 +37,10 @@ def record_text(
         left, top = anchor_point(anchor, (widest if width is None else float(width), height))
         start -= math.ceil(left) * right + math.ceil(top) * down  # Whole, so glyphs stay sharp.
     glyphs = layout_text(font, text, width, align)
-    shapes, coordinates, singles = shape_of.known, draw_list.coordinates, draw_list.singles
+    patches, coordinates, singles = patch_of.known, draw_list.coordinates, draw_list.singles
     draw_list.owners.append(font)
     for frame, x, y in glyphs:
-        single = look + (shapes.get(id(frame)) or shape_of(frame))
+        single = look + (patches.get(id(frame)) or patch_of(frame))
         pen = start + x * right + y * down
         coordinates.append(pen.real)
         coordinates.append(pen.imag)

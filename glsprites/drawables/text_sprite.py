@@ -41,9 +41,9 @@ class TextSprite(Sprite):
 @record_afresh.register
 def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
     left, top = fields.checked_position(sprite)
-    source, pose = (
+    source, appearance = (
         fields.read_source(sprite)[:-1],
-        fields.read_pose(sprite),
+        fields.read_appearance(sprite),
     )  # All but the frame.
     fields.checked_source((*source, 0))
     width = fields.checked_size(sprite)[0]
@@ -52,8 +52,10 @@ def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
     if type(sprite).fill_vertex_array is not OWN_FILL:
         _record_each(sprite, draw_list, frames, step)
         return
-    singles = {n: fields.pack_fields((*source, n), pose, draw_list) for n in {n for _, n in frames}}
-    start = complex(left, top) + complex(*pose[3])
+    singles = {
+        n: fields.pack_fields((*source, n), appearance, draw_list) for n in {n for _, n in frames}
+    }
+    start = complex(left, top) + complex(*appearance[3])
     for index, frame in frames:
         position = start + index * step
         draw_list.add_single(singles[frame], position.real, position.imag, source[0])

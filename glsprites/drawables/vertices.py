@@ -4,7 +4,7 @@ import numpy as np
 
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.quads import HALF_PIXEL
-from glsprites.batch.singles import pack_look, pack_shape
+from glsprites.batch.singles import pack_look, pack_patch
 from glsprites.checks.values import LARGEST, Array
 from glsprites.model.texture import Picture
 
@@ -54,10 +54,10 @@ def record_vertices(
     (x, y), (width, height), (left, top) = points[0] + HALF_PIXEL, size, first
     source = left, top, last[0] - left, last[1] - top
     number = 0 if mesh is None else len(draw_list.meshes) + 1
-    shape = pack_shape(picture, (width, height), source, (0, 0), number)
+    patch = pack_patch(picture, (width, height), source, (0, 0), number)
     if mesh is not None:
         draw_list.meshes.append(mesh)
-    draw_list.add_single(look + shape, float(x), float(y), picture)
+    draw_list.add_single(look + patch, float(x), float(y), picture)
 
 
 def _is_upright(corners: Array) -> bool:

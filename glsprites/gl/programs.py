@@ -17,7 +17,7 @@ from glsprites.errors import DeviceError
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import IMAGES_UNIT, PAGES_UNIT, TABLE_UNIT
 
-Source: TypeAlias = Literal["stream", "layer"]
+Reader: TypeAlias = Literal["stream", "layer"]
 EffectData: TypeAlias = dict["_EffectUniform", bytes]
 
 _MOST_PROGRAMS = 256
@@ -100,13 +100,13 @@ class Programs:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._programs: dict[tuple[Source, Features, str | None], Program] = {}
+        self._programs: dict[tuple[Reader, Features, str | None], Program] = {}
 
-    def get(self, source: Source, features: Features, effect: str | None) -> Program:
+    def get(self, reader: Reader, features: Features, effect: str | None) -> Program:
         """Return a program. Raises `DeviceError` if the effect does not compile."""
-        key = source, features, effect
+        key = reader, features, effect
         if key not in self._programs:
-            self._programs[key] = self._build(source, features, effect)
+            self._programs[key] = self._build(reader, features, effect)
         return self._programs[key]
 
     def trim(self) -> None:
@@ -119,11 +119,11 @@ class Programs:
         while self._programs:
             self._programs.popitem()[1].release()
 
-    def _build(self, source: Source, features: Features, effect: str | None) -> Program:
+    def _build(self, reader: Reader, features: Features, effect: str | None) -> Program:
         head = "#version 330 core\n" + "".join(
             f"#define {name} {int(name in features)}\n" for name in FEATURES
         )
-        vertex = _read("varyings.glsl", "quad.glsl", f"{source}.vert")
+        vertex = _read("varyings.glsl", "quad.glsl", f"{reader}.vert")
         fragment = _fragment_source() + (_hidden_from(effect) if effect else "")
         try:
             program = self._context.moderngl.program(

@@ -70,7 +70,7 @@ class Renderer:
         self._programs.trim()
         if sort:
             commands = in_order(commands)
-        tables = list({command.source.table: None for command in commands})
+        tables = list({command.payload.table: None for command in commands})
         placements, uploaded = self.images.prepare(tables)
         is_opaque = clear is not None and clear[3] == 255
         stream, batches, quads = make_batches(commands, view, placements, is_opaque)
