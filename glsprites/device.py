@@ -11,6 +11,7 @@ from glsprites.checks import values
 from glsprites.checks.values import Numbers, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl import surface
+from glsprites.gl.alpha import unpremultiply
 from glsprites.gl.context.context import Context, check_is_current
 from glsprites.gl.context.headless import open_headless
 from glsprites.gl.renderer import Renderer
@@ -101,7 +102,7 @@ class Device:
             pixels = output_array(out, (*viewport.size[::-1], 4))
             surface.read(self._context, viewport, pixels)
         if not premultiplied:
-            surface.unpremultiply(pixels)
+            unpremultiply(pixels)
         return deliver(pixels, out)
 
     def reset(self) -> None:

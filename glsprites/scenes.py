@@ -21,6 +21,7 @@ from glsprites.drawables.shapes import WHITE_TEXEL
 from glsprites.drawables.things import record_thing
 from glsprites.drawables.tiles.layer import MapLayer
 from glsprites.gl import surface
+from glsprites.gl.alpha import unpremultiply
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Picture, RenderTarget
 
@@ -167,5 +168,5 @@ class SceneBatch:
         rgba = out if is_opaque or out.shape[-1] == 4 else np.empty((*out.shape[:3], 4), np.uint8)
         surface.read(context_of(self._device), viewport, rgba)
         if not is_opaque:
-            surface.unpremultiply(rgba)
+            unpremultiply(rgba)
             out[...] = rgba[..., : out.shape[-1]]

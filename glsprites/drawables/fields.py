@@ -47,7 +47,7 @@ def checked_size(sprite: Any) -> list[float]:
 
 
 def read_appearance(sprite: Any) -> Appearance:
-    """Read a sprite's appearance, and check its look, of which a subclass may have redefined any part."""
+    """Read a sprite's appearance, and check its look, which a subclass may have redefined."""
     tint, rotation = sprite.tint, values.number("rotation", sprite.rotation)
     return (
         sprite.width,
