@@ -11,13 +11,14 @@ import numpy as np
 from glsprites.checks import values
 from glsprites.checks.values import Array, Numbers, StrPath
 from glsprites.files.images import ImageSource
+from glsprites.files.previews import MOST_FRAMES, contact_sheet_png
 from glsprites.formats.sheets import PageImages, read_sheet
 from glsprites.formats.template.unpacked import is_unpacked, read_unpacked
 from glsprites.formats.template.writer import write_template
 from glsprites.model.animation import Animation
-from glsprites.model.frame import Anchor, Frame, composed
+from glsprites.model.frame import Anchor, Frame, composed, frame_texels
 from glsprites.model.sheet import SheetContents
-from glsprites.model.texture import Filter, Picture, as_picture
+from glsprites.model.texture import Filter, Picture, Texture, as_picture
 
 
 class FrameTable(NamedTuple):
@@ -114,6 +115,11 @@ class Sheet(Sequence[Frame]):
         """Make a frame of each image or texture. A mapping's keys become the frames' names."""
         if isinstance(images, str | os.PathLike):
             raise TypeError("images must be a sequence or a mapping; Sheet.load reads a path")
+        if isinstance(images, np.ndarray) and images.shape[2:] in ((3,), (4,)):
+            # Each of its rows would pass for a grey image, 3 or 4 pixels wide.
+            raise ValueError(
+                f"an array of shape {images.shape} is one colour image; give a list of images"
+            )
         named = images.items() if isinstance(images, Mapping) else ((None, i) for i in images)
         return cls(Frame(as_picture(image), name=name).with_anchor(anchor) for name, image in named)
 
@@ -179,6 +185,15 @@ class Sheet(Sequence[Frame]):
 
     def __repr__(self) -> str:
         return f"<Sheet of {len(self)} frames>"
+
+    def _repr_png_(self) -> bytes | None:
+        """Return the contact sheet that a notebook shows, or None to have it show text."""
+        shown = [
+            frame_texels(frame) if isinstance(frame.texture, Texture) else None
+            for frame in self._frames[:MOST_FRAMES]
+        ]
+        has_pixels = any(pixels is not None and pixels.size for pixels in shown)
+        return contact_sheet_png(shown, len(self)) if has_pixels else None
 
     def _check_animations(self) -> None:
         for name, animation in self.animations.items():

@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from glsprites.checks.values import Array, Pixels, StrPath
 from glsprites.errors import AssetError
+from glsprites.files.arrays import ARRAYS_TAKEN, as_rgba, checked_array
 
 ImageSource: TypeAlias = StrPath | IO[bytes] | Image.Image | Array
 
@@ -22,29 +23,29 @@ MAX_PIXELS = 8192 * 8192
 
 # Pillow widens these PNG samples to 8 bits, but leaves their transparent value as stored.
 _KEY_SCALES = {"L;2": 85, "L;4": 17}
-_DECODING_ERRORS = (
-    OSError,
-    ValueError,
-    SyntaxError,
-    EOFError,
-    IndexError,
-    struct.error,
-    Image.DecompressionBombError,
+_DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error)
+# Pillow has a limit too: it warns past 89 megapixels, and refuses twice that.
+_HOW_TO_LOAD_ANYWAY = (
+    "if you trust the file, set PIL.Image.MAX_IMAGE_PIXELS = None "
+    "and load it with Texture(PIL.Image.open(path))"
 )
+
+
+def check_source(source: object) -> None:
+    """Raise `TypeError` unless `source` is a kind of thing that pixels can be read from."""
+    is_file = callable(getattr(source, "read", None))
+    if not is_file and not isinstance(source, str | os.PathLike | Image.Image | np.ndarray):
+        raise _wrong_type(source)
 
 
 def read_pixels(source: ImageSource) -> Pixels:
     """Return a fresh, writable `(height, width, 4)` array for any kind of image source."""
+    check_source(source)
     if isinstance(source, np.ndarray):
-        return _from_array(source)
+        return as_rgba(checked_array(source))
     if isinstance(source, Image.Image):
         with _decoding(getattr(source, "filename", "") or "the image"):
             return to_rgba(source)
-    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
-        raise TypeError(
-            "an image must be a path, a binary file, a Pillow image or a numpy array, "
-            f"not {type(source).__name__}"
-        )
     with open_image(source) as image:
         return to_rgba(image)
 
@@ -60,12 +61,17 @@ def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
         raise TypeError("an image file must be opened in binary mode ('rb')")
     name = getattr(source, "name", "the image")
     with _decoding(name):
+        if not hasattr(source, "seek"):  # It may be no file at all: a `Device` has `read` too.
+            if not isinstance(data := source.read(), bytes | bytearray | memoryview):
+                raise _wrong_type(source)
+            source = io.BytesIO(data)
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(source)
         image.filename = str(name)  # Pillow keeps none for a file object, and errors quote it.
         if image.width * image.height > MAX_PIXELS:
             raise AssetError(
-                f"{name}: {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} pixels"
+                f"{name}: {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} "
+                f"pixels; {_HOW_TO_LOAD_ANYWAY}"
             )
         yield image
 
@@ -115,6 +121,8 @@ def _decoding(name: object) -> Iterator[None]:
         raise
     except UnidentifiedImageError:
         raise AssetError(f"{name}: not an image in a format that Pillow reads") from None
+    except Image.DecompressionBombError as error:
+        raise AssetError(f"{name}: past Pillow's limit ({error}); {_HOW_TO_LOAD_ANYWAY}") from error
     except _DECODING_ERRORS as error:
         raise AssetError(f"{name}: cannot decode the image ({error})") from error
 
@@ -139,11 +147,8 @@ def _from_deep_grey(samples: Array, white: int, key: object) -> Pixels:
     return pixels
 
 
-def _from_array(array: Array) -> Pixels:
-    if array.ndim != 3 or array.shape[2] not in (3, 4):
-        raise ValueError(f"pixels must have the shape (height, width, 3 or 4), not {array.shape}")
-    if array.dtype != np.uint8:
-        raise TypeError(f"pixels must be uint8 (0-255), not {array.dtype}")
-    pixels = np.full((*array.shape[:2], 4), 255, np.uint8)
-    pixels[..., : array.shape[2]] = array
-    return pixels
+def _wrong_type(source: object) -> TypeError:
+    return TypeError(
+        f"an image must be a path, a binary file, a Pillow image or {ARRAYS_TAKEN}, "
+        f"not {type(source).__name__}"
+    )

@@ -7,6 +7,7 @@ from typing import TypeAlias
 from glsprites.checks import values
 from glsprites.checks.values import Numbers, Pixels, Point, Rect
 from glsprites.files.images import ImageSource
+from glsprites.files.previews import preview_png
 from glsprites.model.texture import Picture, Texture, texels
 
 Anchor: TypeAlias = str | Numbers
@@ -86,8 +87,7 @@ class Frame:
     @property
     def pixels(self) -> Pixels:
         """A copy of the frame's pixels, as straight RGBA."""
-        x, y, width, height = self.rect
-        return texels(self.texture)[y : y + height, x : x + width].copy()
+        return frame_texels(self).copy()
 
     def with_anchor(self, anchor: Anchor) -> "Frame":
         """Return this frame anchored at a point of the untrimmed image, or at a word's place.
@@ -96,6 +96,16 @@ class Frame:
         `"topleft"`.
         """
         return replace(self, anchor=_from_untrimmed(anchor, self.untrimmed))
+
+    def _repr_png_(self) -> bytes | None:
+        """Return the picture that a notebook shows, or None to have it show text."""
+        return preview_png(frame_texels(self)) if isinstance(self.texture, Texture) else None
+
+
+def frame_texels(frame: Frame) -> Pixels:
+    """Return a frame's part of its texture's own array, uncopied. A render target has none."""
+    x, y, width, height = frame.rect
+    return texels(frame.texture)[y : y + height, x : x + width]
 
 
 def _from_untrimmed(anchor: Anchor, untrimmed: Rect) -> Point:

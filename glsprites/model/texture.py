@@ -6,14 +6,20 @@ from weakref import ref
 import numpy as np
 
 from glsprites.checks import values
-from glsprites.checks.values import Color, Numbers, Pixels, Rect, Size
+from glsprites.checks.values import Array, Color, Numbers, Pixels, Rect, Size
+from glsprites.files.arrays import checked_array, clear_color, copy_as_rgba
 from glsprites.files.images import ImageSource, read_pixels
+from glsprites.files.previews import preview_png
 from glsprites.model.changes import ChangeLog
 
 Filter: TypeAlias = Literal["nearest", "linear"]
 
-PAGE_SIZE = 2048
-"""The longest side of a texture that goes into a device's atlas, and so shares draw calls."""
+SHARED_PIXELS = 1024 * 1024
+"""The most pixels of a texture that goes into a device's atlas, and so shares draw calls."""
+SHARED_SIDE = 2048
+"""The longest side of such a texture."""
+PAGE_SIZE = SHARED_SIDE
+"""The side of a page of the atlas."""
 
 EDITED: "ChangeLog[ref[Picture] | None]" = ChangeLog()
 """The pictures whose pixels or filter have changed, so that no device has to ask each one."""
@@ -56,11 +62,13 @@ class Picture:
 
 
 class Texture(Picture):
-    """Pixels from a path, a binary file, a Pillow image or a `uint8` RGB or RGBA array.
+    """Pixels from a path, a binary file, a Pillow image or a `uint8` array.
 
+    An array is grey `(height, width)`, RGB `(height, width, 3)` or RGBA `(height, width, 4)`.
     The pixels are copied, and those whose RGB equals `color_key` become transparent. A texture
     needs no GL: each device uploads it on first use and frees its copy once it is dropped.
-    Raises `AssetError` for a file that cannot be decoded.
+    Raises `AssetError` for a file that cannot be decoded, `ValueError` for an array of another
+    shape, and `TypeError` for any other source or dtype.
     """
 
     def __init__(
@@ -77,23 +85,35 @@ class Texture(Picture):
         return self._pixels.copy()
 
     def write(self, pixels: ImageSource, position: Numbers = (0, 0)) -> None:
-        """Replace the pixels at `position`, applying the colour key. They must fit inside."""
+        """Replace the pixels at `position`, applying the colour key. They must fit inside.
+
+        `pixels` is anything that `Texture` takes. If it is refused, nothing changes.
+        """
         x, y = (values.integer("position", axis) for axis in values.point("position", position))
-        patch = self._read(pixels)
+        patch: Array
+        if isinstance(pixels, np.ndarray) and self._key is None:
+            patch = checked_array(pixels)  # It goes straight to its place, with no copy between.
+        else:
+            patch = self._read(pixels)
         height, width = patch.shape[:2]
         if not (0 <= x <= self.width - width and 0 <= y <= self.height - height):
             raise ValueError(f"{width}x{height} pixels at ({x}, {y}) do not fit in {self!r}")
-        if patch.size:
-            self._pixels[y : y + height, x : x + width] = patch
+        if not patch.size:
+            return
+        try:
+            copy_as_rgba(patch, self._pixels[y : y + height, x : x + width])
+        finally:  # Even if Ctrl-C stops the copy half way, devices must show what is here.
             self._changes.add((x, y, width, height))
             EDITED.add(ref(self))
+
+    def _repr_png_(self) -> bytes | None:
+        """Return the picture that a notebook shows."""
+        return preview_png(self._pixels)
 
     def _read(self, source: ImageSource) -> Pixels:
         pixels = read_pixels(source)
         if self._key is not None:
-            words = pixels.view("<u4")
-            key = int.from_bytes(self._key[:3], "little")
-            np.putmask(words, words & 0xFFFFFF == key, 0)
+            clear_color(pixels, self._key)
         return pixels
 
 
@@ -106,6 +126,12 @@ class RenderTarget(Picture):
 
     def __init__(self, size: Numbers, *, filter: Filter = "nearest") -> None:
         super().__init__(size, filter)
+
+
+def shares_atlas(size: Size) -> bool:
+    """Say whether a texture of this size shares the atlas, or has a GPU texture of its own."""
+    width, height = size
+    return width * height <= SHARED_PIXELS and max(width, height) <= SHARED_SIDE
 
 
 def check_picture(texture: object) -> None:

@@ -1,5 +1,6 @@
 import io
 import struct
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -8,6 +9,8 @@ from painter import noise
 from PIL import Image
 
 import glsprites as gs
+from glsprites.model import texture as texture_module
+from glsprites.model.texture import EDITED, changes_of, shares_atlas
 
 
 def saved(image, format="PNG", **options):
@@ -115,7 +118,7 @@ def test_a_write_that_does_not_fit_changes_nothing(position):
     ("source", "error", "message"),
     [
         ("missing.png", FileNotFoundError, "missing.png"),
-        (np.zeros((4, 4), np.uint8), ValueError, "shape"),
+        (np.zeros((4, 4, 2), np.uint8), ValueError, "shape"),
         (np.zeros((0, 4, 4), np.uint8), ValueError, "at least 1"),
         (np.zeros((4, 4, 4)), TypeError, "uint8"),
         (io.BytesIO(b"words"), gs.AssetError, "not an image"),
@@ -136,3 +139,138 @@ def test_a_truncated_file_is_named(pixels, tmp_path, load):
     path.write_bytes(saved(Image.fromarray(pixels)).getvalue()[:9000])
     with pytest.raises(gs.AssetError, match=r"cut\.png"):
         load(path)
+
+
+def test_grey_arrays_are_taken_wherever_an_image_is():
+    grey = np.arange(256, dtype=np.uint8).reshape(8, 32)
+    written = gs.Texture(np.zeros((8, 32, 4), np.uint8))
+    written.write(grey)
+    sheets = gs.Sheet.grid(grey, (32, 8)), gs.Sheet.from_images(np.stack([grey, grey]))
+    for each in (gs.Texture(grey), written, gs.Frame(grey), *(sheet[0] for sheet in sheets)):
+        assert np.array_equal(each.pixels, Image.fromarray(grey).convert("RGBA"))
+    assert gs.Texture(grey, color_key=(1, 1, 1)).pixels[0, :3, 3].tolist() == [255, 0, 255]
+
+
+def test_one_colour_image_is_not_taken_for_many_grey_ones():
+    with pytest.raises(ValueError, match="one colour image"):
+        gs.Sheet.from_images(np.zeros((8, 8, 3), np.uint8))
+
+
+@pytest.mark.parametrize("key", [None, "magenta"])
+@pytest.mark.parametrize(
+    ("source", "error"),
+    [
+        *((np.ones((2, 2), dtype), TypeError) for dtype in (float, bool, np.int8, object)),
+        (np.ones(4), TypeError),
+        *((each, TypeError) for each in ([[1, 2]], b"\x89PNG", None, 3, object())),
+        (gs.Texture(np.ones((1, 1), np.uint8)), TypeError),
+        *(
+            (np.ones(shape, np.uint8), ValueError)
+            for shape in [(), (4,), (2, 2, 1), (2, 2, 5), (1, 2, 3, 4)]
+        ),
+    ],
+)
+def test_a_refusal_says_what_is_taken_and_changes_nothing(source, error, key):
+    texture = gs.Texture(np.zeros((4, 4, 4), np.uint8), color_key=key)
+    edits = EDITED.version
+    for take in (gs.Texture, texture.write):
+        with pytest.raises(error, match=r"uint8 numpy array of shape \(height, width\) or"):
+            take(source)
+    assert not texture.pixels.any() and (changes_of(texture).version, EDITED.version) == (0, edits)
+
+
+def test_having_a_read_method_does_not_make_a_file(device, pixels):
+    class Stream:
+        read = saved(Image.fromarray(pixels)).read
+
+    assert np.array_equal(gs.Texture(Stream()).pixels, pixels)
+    with pytest.raises(TypeError, match=r"binary file.* not Device"):
+        gs.Texture(device)
+
+
+@pytest.mark.parametrize("image", [b"\x89PNG", [[1, 2], [3, 4]], 3])
+def test_an_atlas_refuses_an_image_of_the_wrong_type(tmp_path, image):
+    (tmp_path / "a.atlas").write_text("a.png\na\nbounds:0,0,1,1\n")
+    with pytest.raises(TypeError, match="a Pillow image"):
+        gs.Sheet.load(tmp_path / "a.atlas", image=image)
+
+
+VIEWS = {
+    "whole": lambda array: array,
+    "channels reversed": lambda array: array[..., ::-1],
+    "three channels": lambda array: array[..., :3],
+    "upside down": lambda array: array[::-1],
+    "mirrored": lambda array: array[:, ::-1],
+    "all reversed": lambda array: np.flip(array),
+    "cropped": lambda array: array[1:, 1:-1],
+    "transposed": lambda array: array.swapaxes(0, 1),
+    "column-major": np.asfortranarray,
+    "one row repeated": lambda array: np.broadcast_to(array[0], array.shape),
+    "one column": lambda array: array.reshape(-1, 1, array.shape[2]),
+    "grey": lambda array: array[..., 1],
+    "masked": lambda array: np.ma.masked_less(array, 9),
+}
+
+
+@pytest.mark.parametrize("size", [(2, 3), (301, 250)])
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("view", VIEWS)
+def test_any_view_is_written_to_its_area_alone(view, channels, size):
+    array = VIEWS[view](np.random.default_rng(0).integers(0, 256, (*size, channels), np.uint8))
+    expected = np.full((array.shape[0] + 3, array.shape[1] + 3, 4), 7, np.uint8)
+    texture = gs.Texture(expected)
+    texture.write(array, (1, 2))
+    expected[2:-1, 1:-2] = Image.fromarray(np.array(array)).convert("RGBA")
+    assert np.array_equal(texture.pixels, expected)
+    assert np.array_equal(gs.Texture(array).pixels, expected[2:-1, 1:-2])
+
+
+@pytest.mark.parametrize("shape", [(1080, 1920), (1080, 1920, 3), (1080, 1920, 4)])
+def test_a_write_makes_no_copy_on_the_way(shape):
+    array = np.zeros(shape, np.uint8)
+    texture = gs.Texture(array)
+    tracemalloc.start()
+    texture.write(array)
+    texture.write(array[..., ::-1])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1e6
+
+
+def test_an_interrupted_write_is_logged_after_its_pixels(monkeypatch):
+    texture = gs.Texture(np.zeros((4, 4), np.uint8))
+    edits = EDITED.version
+
+    def interrupted(array, out):
+        assert (changes_of(texture).version, EDITED.version) == (0, edits)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(texture_module, "copy_as_rgba", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        texture.write(np.ones((2, 2), np.uint8))
+    assert (changes_of(texture).version, EDITED.version) == (1, edits + 1)
+
+
+ADVICE = r"PIL\.Image\.MAX_IMAGE_PIXELS = None .* Texture\(PIL\.Image\.open\(path\)\)"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_96_megapixel_file_loads_as_its_refusal_says(tmp_path, monkeypatch):
+    path = tmp_path / "world.png"
+    Image.new("1", (12_000, 8_000), 1).save(path)
+    for load in (gs.Texture, gs.Sheet.load):
+        with pytest.raises(gs.AssetError, match=ADVICE):
+            load(path)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", None)
+    texture = gs.Texture(Image.open(path))
+    assert gs.Frame(texture, (11_999, 7_999, 1, 1)).pixels.tolist() == [[[255] * 4]]
+
+
+def test_a_refusal_by_pillow_gives_the_same_advice():
+    with pytest.raises(gs.AssetError, match=ADVICE):
+        gs.Texture(png(20_000, 20_000, 8, 0, b""))
+
+
+def test_which_sizes_share_the_atlas():
+    assert all(map(shares_atlas, [(1, 1), (1024, 1024), (2048, 512), (512, 2048)]))
+    assert not any(map(shares_atlas, [(1025, 1024), (2048, 513), (2049, 1), (1, 2049)]))

@@ -13,7 +13,7 @@ import numpy as np
 
 from glsprites.checks.values import Pixels, Point, Rect, Size
 from glsprites.errors import AssetError
-from glsprites.files.images import ImageSource
+from glsprites.files.images import ImageSource, check_source
 from glsprites.formats.budget import Budget
 from glsprites.formats.gather import gather
 from glsprites.formats.locate import find_image
@@ -111,9 +111,13 @@ def _found(pages: list[Page]) -> list[PageImage]:
 
 
 def _given(path: Path, pages: list[Page], images: PageImages) -> list[PageImage]:
-    given = (
-        list(images) if isinstance(images, Sequence) and not isinstance(images, str) else [images]
-    )
+    if isinstance(images, Sequence) and not isinstance(images, str | bytes):
+        given = list(images)
+    else:
+        given = [images]
+    for image in given:
+        if not isinstance(image, Texture):
+            check_source(image)
     if len(given) != len(pages):
         names = ", ".join(repr(page.image) for page in pages)
         raise AssetError(

@@ -1,0 +1,85 @@
+"""Checks arrays of grey, RGB or RGBA pixels, and copies them to RGBA at the speed of memory."""
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from glsprites.checks.values import RGBA, Array, Pixels
+
+ARRAYS_TAKEN = "a uint8 numpy array of shape (height, width) or (height, width, 3 or 4)"
+
+_OPAQUE = np.uint32(0xFF000000)
+_STRIP = 1 << 16  # Pixels. So many stay in the CPU's cache from one pass to the next.
+
+
+def checked_array(array: Array) -> Array:
+    """Return an array of pixels as a plain `ndarray`, uncopied, or raise."""
+    if array.dtype != np.uint8:
+        raise TypeError(f"pixels must be {ARRAYS_TAKEN}, from 0 to 255, not {array.dtype}")
+    if array.ndim != 2 and array.shape[2:] not in ((3,), (4,)):
+        raise ValueError(f"pixels must be {ARRAYS_TAKEN}, not of shape {array.shape}")
+    return np.asarray(array)
+
+
+def as_rgba(array: Array) -> Pixels:
+    """Return a checked array as fresh RGBA pixels."""
+    pixels = np.empty((*array.shape[:2], 4), np.uint8)
+    copy_as_rgba(array, pixels)
+    return pixels
+
+
+def copy_as_rgba(array: Array, out: Pixels) -> None:
+    """Copy a checked array to RGBA pixels of the same size, which must not overlap it.
+
+    numpy is very slow to copy three bytes at a time, as `out[..., :3] = array` would have it do.
+    So this copies whole pixels as 32-bit words where it can, and otherwise a channel at a time.
+    """
+    if not array.size:
+        return
+    if array.shape[2:] == (4,) and array.strides[2] == 1:
+        out.view("<u4")[...] = array.view("<u4")
+        return
+    is_packed_rgb = array.shape[2:] == (3,) and array.strides[1:] in ((3, 1), (3, -1))
+    copy = _copy_packed_rgb if is_packed_rgb and array.size > _STRIP else _copy_channels
+    rows = _STRIP // array.shape[1] + 1
+    for top in range(0, len(array), rows):
+        copy(array[top : top + rows], out[top : top + rows])
+
+
+def clear_color(pixels: Pixels, color: RGBA) -> None:
+    """Zero the contiguous RGBA pixels whose RGB is that of `color`."""
+    words, key = pixels.reshape(-1).view("<u4"), int.from_bytes(color[:3], "little")
+    for start in range(0, words.size, _STRIP):
+        strip = words[start : start + _STRIP]
+        strip *= (strip & 0xFFFFFF) != key
+
+
+def _copy_channels(array: Array, out: Pixels) -> None:
+    words = out.view("<u4")[..., 0]
+    if array.ndim == 2:
+        np.multiply(array, np.uint32(0x010101), out=words)
+        words |= _OPAQUE
+        return
+    if array.shape[2] == 3:
+        words[...] = array[..., 0]  # Widening a channel is quicker than placing it.
+        words |= _OPAQUE
+    else:
+        out[..., 0] = array[..., 0]
+    for channel in range(1, array.shape[2]):
+        out[..., channel] = array[..., channel]
+
+
+def _copy_packed_rgb(array: Array, out: Pixels) -> None:
+    """Read each pixel as a word whose fourth byte is its neighbour's, and make that byte alpha.
+
+    The pixel at one end of each row has no such neighbour, so it is copied by itself.
+    """
+    height, width = array.shape[:2]
+    shape, strides = (height, width - 1, 4), (array.strides[0], 3, 1)
+    words = out.view("<u4")
+    if array.strides[2] == 1:  # In memory: red, green, blue, and the next pixel's red.
+        words[:, :-1] = as_strided(array, shape, strides).view("<u4")
+        out[:, -1, :3] = array[:, -1]
+    else:  # A reversed view of BGR. In memory: the previous pixel's red, blue, green, red.
+        words[:, 1:] = as_strided(array, shape, strides).view(">u4")
+        out[:, 0, :3] = array[:, 0]
+    words |= _OPAQUE
