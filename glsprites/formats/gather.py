@@ -1,11 +1,14 @@
 """Gathers loose images on a few textures, which cost less to draw from than one each."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from glsprites.checks.values import Pixels, Rect, Size
-from glsprites.model.texture import PAGE_SIZE, Texture
+from glsprites.model.texture import SHARED_PIXELS, Texture, shares_atlas
+
+_ROW_WIDTH = math.isqrt(SHARED_PIXELS)
 
 
 def gather(images: list[Pixels]) -> list[tuple[Texture, Rect]]:
@@ -26,20 +29,25 @@ def gather(images: list[Pixels]) -> list[tuple[Texture, Rect]]:
 
 
 def _pages(sizes: Sequence[Size]) -> Iterator[dict[int, Rect]]:
-    """Lay the sizes out in rows, tallest first. One too large for a page gets its own."""
+    """Lay the sizes out in rows, tallest first, on pages that are small enough to share the atlas.
+
+    An image that is too large for that gets a page of its own.
+    """
     rects: dict[int, Rect] = {}
-    x = y = row_height = 0
+    x = y = right = bottom = 0  # The next place in the row, and the size of the page so far.
     for index in sorted(range(len(sizes)), key=lambda index: -sizes[index][1]):
         width, height = sizes[index]
-        if max(width, height) > PAGE_SIZE:
+        if not shares_atlas((width, height)):
             yield {index: (0, 0, width, height)}
             continue
-        if x + width > PAGE_SIZE:
-            x, y, row_height = 0, y + row_height, 0
-        if y + height > PAGE_SIZE:
+        if x + width > _ROW_WIDTH or not shares_atlas((max(right, x + width), bottom)):
+            x, y = 0, bottom
+        if not shares_atlas((max(right, x + width), max(bottom, y + height))):
             yield rects
-            rects, y = {}, 0
+            rects = {}
+            x = y = right = bottom = 0
         rects[index] = (x, y, width, height)
-        x, row_height = x + width, max(row_height, height)
+        x += width
+        right, bottom = max(right, x), max(bottom, y + height)
     if rects:
         yield rects
