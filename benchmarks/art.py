@@ -17,6 +17,21 @@ def balls(count: int, size: int) -> Array:
     return images
 
 
+def cut_outs(count: int, size: int) -> Array:
+    """Return discs with hard edges: every texel is opaque or transparent."""
+    images = balls(count, size)
+    images[..., 3] = np.where(images[..., 3] < 128, 0, 255)
+    return images
+
+
+def noise(count: int, size: tuple[int, int], *, translucent: bool = False) -> Array:
+    """Return images of random colours. All their texels are opaque, or all have partial alpha."""
+    rng = np.random.default_rng(0)
+    images = rng.integers(0, 256, (count, *size[::-1], 4), np.uint8)
+    images[..., 3] = rng.integers(1, 255, images.shape[:3], np.uint8) if translucent else 255
+    return images
+
+
 def white(width: int, height: int) -> Array:
     """Return one solid image. Tinted, it is what a rectangle or a line should look like."""
     return np.full((1, height, width, 4), 255, np.uint8)

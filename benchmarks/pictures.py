@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,6 +13,7 @@ TOLERANCE = 4
 EDGE_SHARE = 0.01
 """The share of a rotated or scaled scene's pixels that may differ, being centred on an edge."""
 _OFF_THE_GRID = "changing", "sizes", "rotated", "lines"
+_ONE_SPRITES_EDGES = 10  # Pixels. A share of a whole crowd would hide its one turned sprite.
 
 
 def expected(scene: Scene, index: int) -> Array:
@@ -21,6 +23,10 @@ def expected(scene: Scene, index: int) -> Array:
     if scene.workload == "scenes":
         each = zip(scene.frames, pose.positions, strict=True)
         return np.vstack([_paint(SMALL_SCENE, scene.images, f, Pose(p)) for f, p in each])
+    if scene.workload == "write":
+        return scene.images[index, ..., :3]
+    if scene.workload in ("multiplied", "large-sheet"):
+        return _paint_multiplied(scene.images, scene.frames, pose)
     if scene.workload == "text":
         width, height = scene.size
         centres = [
@@ -40,13 +46,35 @@ def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLER
     errors = np.abs(actual.astype(np.int16) - wanted).max(axis=-1)
     wrong = np.count_nonzero(errors > tolerance)
     painted = np.count_nonzero((wanted != BACKGROUND[:3]).any(axis=-1))
-    if wrong <= (painted * EDGE_SHARE if workload in _OFF_THE_GRID else 0):
+    allowed = _ONE_SPRITES_EDGES if workload == "one-turned" else 0
+    if wrong <= (painted * EDGE_SHARE if workload in _OFF_THE_GRID else allowed):
         return None
     return f"{wrong:,} pixels differ, by up to {errors.max()} levels"
 
 
 def _paint(size: tuple[int, int], images: Array, frames: Array, pose: Pose) -> Array:
     canvas = np.full((*size[::-1], 3), BACKGROUND[:3], np.float64)
+    for at, color in _texels(size, images, frames, pose):
+        canvas[at] += (color[:, :3] - canvas[at]) * color[:, 3:] / 255
+    return np.rint(canvas).astype(np.uint8)
+
+
+def _paint_multiplied(images: Array, frames: Array, pose: Pose) -> Array:
+    """Paint a shadow and a multiplied sprite by turns on nothing; lay that on the background."""
+    canvas = np.zeros((*SCREEN[::-1], 4))  # Premultiplied, from 0 to 1.
+    for index, (at, color) in enumerate(_texels(SCREEN, images, frames, pose)):
+        over, under = color / 255, canvas[at]
+        over[:, :3] *= over[:, 3:]
+        is_shadow = index % 2 == 0
+        weight = 1 if is_shadow else under + 1 - under[:, 3:]
+        canvas[at] = over * weight + under * (1 - over[:, 3:])
+    return np.rint(canvas[..., :3] * 255 + BACKGROUND[:3] * (1 - canvas[..., 3:])).astype(np.uint8)
+
+
+def _texels(
+    size: tuple[int, int], images: Array, frames: Array, pose: Pose
+) -> Iterator[tuple[tuple[Array, Array], Array]]:
+    """Yield the rows and columns of the pixels that each sprite covers, and its RGBA there."""
     height, width = images.shape[1:3]
     scales = pose.scales.tolist()
     for index, (x, y) in enumerate(pose.positions.tolist()):
@@ -68,6 +96,4 @@ def _paint(size: tuple[int, int], images: Array, frames: Array, pose: Pose) -> A
         color = texels * (1.0 if pose.tint is None else pose.tint[index] / 255)
         if pose.brightness is not None:
             color[:, :3] *= pose.brightness[index]
-        at = ys[inside], xs[inside]
-        canvas[at] += (color[:, :3] - canvas[at]) * color[:, 3:] / 255
-    return np.rint(canvas).astype(np.uint8)
+        yield (ys[inside], xs[inside]), color

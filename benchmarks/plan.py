@@ -21,11 +21,24 @@ WORKLOADS = {
     "uniforms": "moving, each with its own value of an effect's uniform",
     "widgets": "moving, each with a clip and a texture of its own",
     "images": "a still layer with an image of its own for each sprite",
+    "tiles": "a screen of three tile layers that scroll",
+    "write": "Texture.write of a 1920x1080 RGB array",
+    "read": "device.read of a translucent screen",
+    "label": "a 200x40 texture is made, drawn and dropped",
+    "multiplied": "a multiplied, shadowed sprite on a transparent screen",
 }
+_UNITS = {
+    "text": "labels",
+    "scenes": "of 64x64",
+    "write": "of 1920x1080",
+    "read": "of 1280x720",
+    "label": "of 200x40",
+}
+_FIXED_COUNT = "tiles", "write", "read"
 
 
 class Job(NamedTuple):
-    """One comparison, of `count` sprites, labels or scenes. Sprites are `size` pixels a side."""
+    """One comparison, of `count` sprites, labels, scenes or layers. `size` is a sprite's side."""
 
     mode: str
     workload: str
@@ -35,8 +48,9 @@ class Job(NamedTuple):
     @property
     def subject(self) -> str:
         """What is drawn, in words."""
-        things = {"text": "labels", "scenes": "of 64x64"}.get(self.workload)
-        return f"{self.workload}, {self.count:,} {things or f'of {self.size}x{self.size}'}"
+        layers = "layers " if self.workload == "tiles" else ""
+        things = _UNITS.get(self.workload, f"{layers}of {self.size}x{self.size}")
+        return f"{self.workload}, {self.count:,} {things}"
 
     def __str__(self) -> str:
         return f"{MODES[self.mode]}, {self.subject}"
@@ -53,12 +67,22 @@ CLIPS = Job("cpu", "clips", 1000)
 UNIFORMS = Job("cpu", "uniforms", 1000)
 WIDGETS = Job("cpu", "widgets", 10_000, 16)
 IMAGES = Job("cpu", "images", 10_000, 16)
+PLAIN_FRAME = Job("frame", "moving", 10_000)
+SMALL_SPRITES_FRAME = Job("frame", "moving", 100_000, 8)
+SHADOWED_FRAME = Job("frame", "shadowed", 10_000)
+TEXT_FRAME = Job("frame", "text", 1000)
+SCENES = Job("frame", "scenes", 256, 8)
+TILES = Job("frame", "tiles", 3, 16)
+WRITE = Job("frame", "write", 1)
+READ = Job("frame", "read", 1)
+LABEL = Job("frame", "label", 1)
+MULTIPLIED = Job("frame", "multiplied", 1)
 _SPRITE_FRAMES = (
     Job("frame", "still", 10_000),
-    Job("frame", "moving", 10_000),
-    Job("frame", "moving", 100_000, 8),
+    PLAIN_FRAME,
+    SMALL_SPRITES_FRAME,
     Job("frame", "changing", 10_000),
-    Job("frame", "shadowed", 10_000),
+    SHADOWED_FRAME,
     Job("frame", "textures", 10_000),
 )
 BULK = (Job("cpu", "moving", 100_000), Job("cpu", "changing", 100_000), *_SPRITE_FRAMES)
@@ -75,8 +99,7 @@ FULL_RUN = (
     Job("cpu", "guard", 1),
     *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, WIDGETS, IMAGES),
     *_SPRITE_FRAMES,
-    Job("frame", "text", 1000),
-    Job("frame", "scenes", 256, 8),
+    *(TEXT_FRAME, SCENES, TILES, WRITE, READ, LABEL, MULTIPLIED),
 )
 ON_HARDWARE = Job("frame", "moving", 2_000_000, 8)
 
@@ -92,7 +115,7 @@ def choose(
     chosen = []
     for job in jobs:
         if job.mode in (modes or MODES) and job.workload in (workloads or WORKLOADS):
-            for count in counts or [job.count]:
+            for count in counts if counts and job.workload not in _FIXED_COUNT else [job.count]:
                 # A count that the full run has keeps its size, so that its targets apply.
                 alike = [each for each in jobs if each[:3] == (job.mode, job.workload, count)]
                 first = next(each for each in jobs if each[:2] == job[:2])

@@ -1,14 +1,15 @@
 """How each workload's scene is made. It comes out the same in every process.
 
 Besides the workloads of `plan`, there are the scenes that variants draw: `rotated`, `tinted`,
-`rects`, `lines` and `fewer-images`. A workload that is named nowhere here only moves.
+`rects`, `lines`, `fewer-images`, `one-turned`, `label-crowded` and `large-sheet`. A workload that
+is named nowhere here only moves.
 """
 
 import numpy as np
 
-from benchmarks import art
+from benchmarks import art, tile_scene
 from benchmarks.plan import Job
-from benchmarks.scene import SCREEN, SMALL_SCENE, SPRITES_A_SCENE, Array, Pose, Scene
+from benchmarks.scene import LABEL, SCREEN, SMALL_SCENE, SPRITES_A_SCENE, VIDEO, Array, Pose, Scene
 
 _POSES = 2
 _STRIP = 4  # The images of an ordinary scene, which share one texture.
@@ -18,10 +19,29 @@ _UNCHANGING = "still", "images", "fewer-images"
 _IN_PLACE = "text", "animated"
 _ROTATED = "changing", "rotated", "lines"
 _TINTED = "changing", "tinted", "rects", "lines"
+_SHADOWED = "shadowed", "multiplied", "large-sheet"
 
 
 def scene_of(job: Job) -> Scene:
     """Make a job's scene."""
+    match job.workload:
+        case "tiles":
+            return tile_scene.make(job.size)
+        case "write":
+            return _whole_pictures(job, art.noise(_POSES, VIDEO))
+        case "read":
+            return _whole_pictures(job, art.noise(1, SCREEN, translucent=True))
+    return _sprites(job)
+
+
+def _whole_pictures(job: Job, images: Array) -> Scene:
+    """Return a scene with a pose for each image, which fills a screen of its own size."""
+    centre = np.array([images.shape[2:0:-1]], np.float32) / 2
+    poses = [Pose(centre, frames=np.array([index])) for index in range(len(images))]
+    return Scene(job.workload, images, np.array([0]), poses)
+
+
+def _sprites(job: Job) -> Scene:
     rng, workload = np.random.default_rng(0), job.workload
     shape = (job.count, SPRITES_A_SCENE) if workload == "scenes" else (job.count,)
     start = rng.integers(0, SMALL_SCENE if workload == "scenes" else SCREEN, (*shape, 2))
@@ -32,7 +52,7 @@ def scene_of(job: Job) -> Scene:
     ]
     images = _images(job)
     frames = (np.arange(np.prod(shape), dtype=np.int32) % len(images)).reshape(shape)
-    depth = 3 if workload == "shadowed" else 0
+    depth = 3 if workload in _SHADOWED else 0
     return Scene(workload, images, frames, poses, depth, _separate_images(job) is not None)
 
 
@@ -51,6 +71,10 @@ def _images(job: Job) -> Array:
             return art.white(job.size, job.size)
         case "lines":
             return art.white(job.size, _LINE_WIDTH)
+        case "label" | "label-crowded":
+            return art.noise(_STRIP, LABEL, translucent=True)
+        case "multiplied" | "large-sheet":
+            return art.cut_outs(_STRIP, job.size)
     return art.balls(_separate_images(job) or _STRIP, job.size)
 
 
@@ -63,7 +87,11 @@ def _pose(job: Job, positions: Array, index: int) -> Pose:
             pose = pose._replace(scale=rng.uniform(0.5, 1.5, count).astype(np.float32))
         case "sizes":  # A seed of its own, so that a sprite has the same size in every pose.
             pose = pose._replace(scale=np.random.default_rng(99).uniform(0.5, 1.5, (count, 2)))
-        case "animated":
+        case "one-turned":
+            rotation = np.zeros(count, np.float32)
+            rotation[count // 2] = 25 + 10 * index
+            pose = pose._replace(rotation=rotation)
+        case "animated" | "label" | "label-crowded":
             pose = pose._replace(frames=(np.arange(count) + index) % _STRIP)
         case "clips" | "widgets":  # Each clip cuts all four sides off its sprite.
             half = np.full((count, 2), max(job.size * 3 // 8, 1))

@@ -108,14 +108,16 @@ class Runner(ExitStack):
         return True
 
     def _compare_in_full(self, job: Job, results: dict[Entry, Result]) -> None:
-        """Hold the very pictures that are timed against the first contender's."""
-        first: tuple[list[Array], str] | None = None
-        tolerance = 0 if job.workload == "scenes" else pictures.TOLERANCE
+        """Hold the very pictures that are timed against the first that show the same work."""
+        firsts: dict[Job, tuple[list[Array], Entry]] = {}
         for entry in [entry for entry in results if entry.draws]:
             with self._reporting(entry, job, results):
                 drawn = self._pool.worker(entry, job).call(worker.ask, "pictures")
-                first = first or (drawn, entry.name)
-                self._compare(entry, job, drawn, *first, tolerance)
+                work = entry.work(job)
+                wanted, first = firsts.setdefault(work, (drawn, entry))
+                is_exact = job.workload == "scenes" and entry.package == first.package
+                tolerance = 0 if is_exact else pictures.TOLERANCE
+                self._compare(entry, work, drawn, wanted, first.name, tolerance)
 
     def _compare(
         self,

@@ -14,6 +14,7 @@ SCREEN = WIDTH, HEIGHT = 1280, 720
 BACKGROUND = (40, 60, 90, 255)
 SMALL_SCENE, SPRITES_A_SCENE = (64, 64), 50
 CHARACTERS, GLYPH = "0123456789HP:", (8, 12)
+VIDEO, LABEL = (1920, 1080), (200, 40)
 
 
 class Pose(NamedTuple):
@@ -22,6 +23,7 @@ class Pose(NamedTuple):
     Positions are whole pixels with y down: a sprite's centre, or a label's top left. `scale`
     has one number a sprite, or x and y. `frames` stand in for the scene's own, `clips` are
     `(x, y, width, height)`, and `brightness` is an effect's uniform that multiplies the colour.
+    `scroll` is the point of a tile map that is at the screen's top left.
     """
 
     positions: Array
@@ -32,6 +34,7 @@ class Pose(NamedTuple):
     frames: Array | None = None
     clips: Array | None = None
     brightness: Array | None = None
+    scroll: tuple[int, int] = (0, 0)
 
     @property
     def arrays(self) -> dict[str, Any]:
@@ -50,6 +53,8 @@ class Scene:
     """Straight RGBA `images` of one size, each sprite's index among them, and the poses.
 
     With `separate_images`, glsprites gets each image as a texture, and not all as one strip.
+    `tiles` is a map, as `(layer, row, column)` indexes of images, with -1 for an empty cell. The
+    poses then list the tiles in view as sprites, for those that have no tile layers.
     """
 
     workload: str
@@ -58,6 +63,7 @@ class Scene:
     poses: list[Pose]
     shadow_depth: int = 0
     separate_images: bool = False
+    tiles: Array | None = None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -113,6 +119,12 @@ def rows(array: Array | None) -> list[Any]:
     if array is None:
         return []
     return list(map(tuple, array.tolist())) if array.ndim > 1 else list(array.tolist())
+
+
+def over_background(pixels: Array) -> Array:
+    """Return the RGB picture of straight RGBA pixels that are laid on the background."""
+    alpha = pixels[..., 3:] / 255
+    return np.rint(pixels[..., :3] * alpha + BACKGROUND[:3] * (1 - alpha)).astype(np.uint8)
 
 
 def y_up(positions: Array) -> Array:

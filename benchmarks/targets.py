@@ -12,6 +12,7 @@ from benchmarks.results import Findings
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 _SAME = 1.2  # The ratio within which two times count as the same.
 _MILLION = 1_000_000
+_BULK_SPEEDUPS = {plan.PLAIN_FRAME: 3, plan.SHADOWED_FRAME: 3, plan.SMALL_SPRITES_FRAME: 1.5}
 
 
 class Verdict(NamedTuple):
@@ -80,6 +81,8 @@ def _no_cliffs() -> Iterator[Target]:
         yield ratio(plan.CALLS, name, "blit", "<=", 2)
     yield ratio(plan.WIDGETS, "blit", "blit-tenth", "<=", 13)
     yield ratio(plan.IMAGES, "SpriteLayer", "SpriteLayer-tenth", "<=", _SAME)
+    yield ratio(plan.LABEL, "Texture-crowded", "Texture", "<=", _SAME)
+    yield ratio(plan.MULTIPLIED, "large-sheet", "small-sheet", "<=", _SAME)
 
 
 def _against_the_release() -> Iterator[Target]:
@@ -92,8 +95,9 @@ def _against_the_release() -> Iterator[Target]:
     for job in plan.CLIPS, plan.UNIFORMS:
         yield at_most(1 / 3, job, "blit")
     for job in plan.BULK:
-        for name in "SpriteLayer", "draw_many":
-            yield at_most(1, job, name)
+        if job not in _BULK_SPEEDUPS:
+            for name in "SpriteLayer", "draw_many":
+                yield at_most(1, job, name)
 
 
 def _guard() -> Iterator[Target]:
@@ -114,15 +118,30 @@ def _whole_frames() -> Iterator[Target]:
     def rate(table: Table) -> float:
         return 1 / table[ON_HARDWARE]["SpriteLayer"].median
 
-    large, small = Job("frame", "moving", 10_000), Job("frame", "moving", 100_000, 8)
+    large, small = plan.PLAIN_FRAME, plan.SMALL_SPRITES_FRAME
     yield ratio(large, "draw_many", "bare-draw", "<=", 1.25)
     for job in large, small:
         for name in "SpriteLayer", "draw_many":
             for peer in "arcade", "pyglet", "raylib":
                 yield ratio(job, peer, name, ">", 1)
             yield ratio(job, name, "bare-draw", "<=", 1.2)
-    yield ratio(Job("frame", "scenes", 256, 8), "one-by-one", "SceneBatch", ">=", 3)
+    yield ratio(plan.SCENES, "one-by-one", "SceneBatch", ">=", 3)
     yield Target(str(ON_HARDWARE), "SpriteLayer: frames a second, for a GPU", rate, ">=", 60)
+
+
+def _without_a_gpu() -> Iterator[Target]:
+    def faster(times: float, job: Job, name: str) -> Target:
+        return ratio(job, release.name_of(name), name, ">=", times)
+
+    for name in "SpriteLayer", "draw_many":
+        for job, times in _BULK_SPEEDUPS.items():
+            yield faster(times, job, name)
+        for job in plan.PLAIN_FRAME, plan.SHADOWED_FRAME:
+            yield ratio(job, name, "pygame-ce", "<=", 3)
+    yield faster(2, plan.TILES, "TileLayer")
+    yield faster(1.5, plan.SCENES, "SceneBatch")
+    yield faster(3, plan.WRITE, "Texture.write")
+    yield faster(3, plan.READ, "device.read")
 
 
 TARGETS = (
@@ -133,4 +152,5 @@ TARGETS = (
     *_against_the_release(),
     *_guard(),
     *_whole_frames(),
+    *_without_a_gpu(),
 )

@@ -16,6 +16,9 @@ from benchmarks.command import main
 from benchmarks.contenders import ENTRIES
 from benchmarks.contenders.entry import RELEASE, Entry
 from benchmarks.machine import Machine, describe
+from benchmarks.memory import command as memory
+from benchmarks.memory.cases import CASES, Case
+from benchmarks.memory.resident import MB, usage
 from benchmarks.plan import Job
 from benchmarks.processes import Worker
 from benchmarks.recipes import scene_of
@@ -128,6 +131,7 @@ def test_without_its_commit_the_release_is_skipped_with_a_note(tmp_path, monkeyp
 
 
 PAINTED = "changing", "sizes", "animated", "calls", "clips", "uniforms", "widgets", "images"
+PAINTED += "tiles", "write", "read", "label", "multiplied"
 
 
 @pytest.mark.parametrize(
@@ -155,6 +159,32 @@ def test_the_picture_check_sees_a_shift_of_one_pixel(workload):
     picture = pictures.expected(scene_of(Job("frame", workload, 3)), 0)
     assert pictures.mismatch(picture, picture, workload) is None
     assert "pixels differ" in pictures.mismatch(np.roll(picture, 1, axis=1), picture, workload)
+
+
+def test_the_picture_check_sees_one_sprite_of_a_crowd_left_unturned():
+    turned, plain = (scene_of(Job("frame", name, 300)) for name in ("one-turned", "moving"))
+    assert np.flatnonzero(turned.poses[0].rotation).tolist() == [150]
+    both = pictures.expected(plain, 0), pictures.expected(turned, 0)
+    assert "pixels differ" in pictures.mismatch(*both, "one-turned")
+
+
+def test_the_ground_is_opaque_and_fills_the_screen_under_cut_out_and_soft_tiles():
+    scene = scene_of(plan.TILES)
+    alphas = [scene.images[grid[grid >= 0], ..., 3] for grid in scene.tiles]
+    assert len(alphas) == plan.TILES.count
+    assert (scene.tiles[0] >= 0).all() and (alphas[0] == 255).all()
+    for alpha in alphas[1:]:
+        assert set((alpha % 255).any(axis=(1, 2)).tolist()) == {False, True}
+    for pose in scene.poses:
+        assert (np.add(pose.scroll, (1280, 720)) <= np.array(scene.tiles.shape[:0:-1]) * 16).all()
+
+
+@pytest.mark.usefixtures("unpacked")
+def test_whole_frames_are_compared_only_with_those_of_the_same_work(tmp_path):
+    names = "SceneBatch@0.1 SceneBatch draw_many-one-turned pygame-ce"
+    status, found = run(tmp_path, f"-m frame -w moving scenes -c {names}")
+    assert (status, found["failures"]) == (0, [])
+    assert {row["contender"] for row in found["results"]} >= set(names.split()[:3])
 
 
 def test_every_value_changes_between_poses_so_that_no_setter_can_skip_its_work():
@@ -207,3 +237,43 @@ def test_the_full_run_measures_every_target():
 def test_a_chosen_count_keeps_the_size_that_its_targets_have():
     chosen = plan.choose(plan.FULL_RUN, ["frame"], ["moving"], [100_000, 7], None)
     assert chosen == [Job("frame", "moving", 100_000, 8), Job("frame", "moving", 7, 32)]
+
+
+def test_a_chosen_count_leaves_alone_the_workloads_that_have_none():
+    chosen = plan.choose(plan.FULL_RUN, None, ["tiles", "write", "read"], [7], None)
+    assert chosen == [plan.TILES, plan.WRITE, plan.READ]
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
+
+
+@linux_only
+def test_resident_memory_counts_what_is_alive_and_not_what_was_dropped():
+    start = usage()
+    pieces = [np.ones(MB // 32, np.uint8) for _ in range(2048)]  # Too small to be mapped alone.
+    assert usage().beyond(start).held > 32 * MB
+    del pieces[:-1]
+    assert usage().beyond(start).held < 16 * MB
+
+
+@linux_only
+@pytest.mark.usefixtures("unpacked")
+def test_the_memory_command_measures_this_checkout_and_the_release(capsys):
+    memory.main(["--quick", "-w", "level-256"])
+    rows = capsys.readouterr().out.splitlines()[-2:]
+    assert [row.split()[1] for row in rows] == ["glsprites", "release"]
+    assert all(row.endswith("not judged") for row in rows)
+
+
+@linux_only
+def test_the_memory_command_gives_verdicts_and_goes_on_after_an_error(monkeypatch, capsys):
+    cases = {
+        "raises": Case(divmod, 1, MB),
+        "within": CASES["fonts"]._replace(count=1),
+        "over": CASES["opaque"]._replace(count=1, limit=MB),
+    }
+    monkeypatch.setattr(memory, "CASES", cases)
+    memory.main(["-c", "glsprites"])
+    raises, within, over = capsys.readouterr().out.splitlines()[-3:]
+    assert "MISSED: TypeError" in raises
+    assert (within.split()[-1], over.split()[-1]) == ("met", "MISSED")

@@ -29,10 +29,26 @@ def _released(entry: Entry, *jobs: Job) -> Entry:
     )
 
 
+def _one_turned(entry: Entry) -> Entry:
+    """Return a variant for the plain whole frame, in which the middle sprite is rotated."""
+    return entry._replace(
+        name=f"{entry.name}-one-turned",
+        workloads=("moving",),
+        modes=("frame",),
+        instead="one-turned",
+        only=(plan.PLAIN_FRAME,),
+    )
+
+
 _LAYER = _ours("SpriteLayer", "bulk:Layer", (*_SPRITES, "images"), weighed=True)
 _DRAW_MANY = _ours("draw_many", "bulk:DrawMany", _SPRITES, weighed=True)
 _SPRITE = _ours("Sprite", "sprites:Sprites", (*_OBJECTS, "single"), most=_CAP)
 _BLIT = _ours("blit", "calls:Blit", _BLITS, most=_CAP)
+_TEXT = _ours("draw_text", "calls:Text", ("text",))
+_BATCH = _ours("SceneBatch", "scenes:Batch", ("scenes",), modes=("frame",))
+_TILES = _ours("TileLayer", "tiles:Tiles", ("tiles",))
+_WRITE = _ours("Texture.write", "pixels:Write", ("write",))
+_READ = _ours("device.read", "pixels:Read", ("read",))
 
 _OURS = (
     _LAYER,
@@ -40,12 +56,17 @@ _OURS = (
     _SPRITE,
     _ours("draw_all", "sprites:DrawAll", _OBJECTS, modes=("cpu",), most=_CAP),
     _BLIT,
-    _ours("draw_text", "calls:Text", ("text",)),
-    _ours("SceneBatch", "scenes:Batch", ("scenes",), modes=("frame",)),
+    _TEXT,
+    _BATCH,
     _ours("one-by-one", "scenes:OneByOne", ("scenes",), modes=("frame",)),
     _ours("guarded", "guard:Guarded", ("guard",)),
     _ours("unguarded", "guard:Unguarded", ("guard",)),
     _ours("guard-alone", "guard:GuardAlone", ("guard",), draws=False),
+    _TILES,
+    _WRITE,
+    _READ,
+    _ours("Texture", "textures:Label", ("label",)),
+    _ours("small-sheet", "textures:Multiplied", ("multiplied",)),
 )
 _VARIANTS = (
     _ours("Sprite-equal", "sprites:Sprites", ("sizes",), most=_CAP, instead="moving"),
@@ -55,12 +76,21 @@ _VARIANTS = (
     _ours("draw_line", "calls:Lines", ("calls",), most=_CAP, instead="lines"),
     _ours("blit-tenth", "calls:Blit", ("widgets",), most=_CAP, divisor=10),
     _ours("SpriteLayer-tenth", "bulk:Layer", ("images",), instead="fewer-images"),
+    _one_turned(_LAYER),
+    _one_turned(_DRAW_MANY),
+    _ours("Texture-crowded", "textures:Label", ("label",), instead="label-crowded"),
+    _ours("large-sheet", "textures:Multiplied", ("multiplied",), instead="large-sheet"),
 )
 _RELEASED = (
     _released(_LAYER, *plan.BULK),
     _released(_DRAW_MANY, *plan.BULK),
     _released(_SPRITE, plan.MOVING, plan.CHANGING, plan.ANIMATED, plan.SINGLE),
     _released(_BLIT, plan.CALLS, plan.SINGLE, plan.CLIPS, plan.UNIFORMS),
+    _released(_TEXT, plan.TEXT_FRAME),
+    _released(_BATCH, plan.SCENES),
+    _released(_TILES, plan.TILES),
+    _released(_WRITE, plan.WRITE),
+    _released(_READ, plan.READ),
 )
 _OTHERS = (
     Entry("arcade", f"{_IN}.arcade:make", "arcade", (*_SPRITES, "text", "animated"), most=_CAP),
@@ -74,7 +104,14 @@ _OTHERS = (
         most=_CAP,
         needs_display=True,
     ),
-    Entry("pygame-ce", f"{_IN}.pygame:Blitter", "pygame-ce", _UPRIGHT, ("frame",), most=_CAP),
+    Entry(
+        "pygame-ce",
+        f"{_IN}.pygame:make",
+        "pygame-ce",
+        (*_UPRIGHT, "tiles", "scenes"),
+        ("frame",),
+        most=_CAP,
+    ),
     Entry("bare-draw", f"{_IN}.bare:Draw", "moderngl", _UPRIGHT, ("frame",)),
     Entry("bare-upload", f"{_IN}.bare:Upload", "moderngl", ("moving",), ("cpu",), draws=False),
     Entry("ctypes-pass", f"{_IN}.state_pass:StatePass", "moderngl", ("guard",), draws=False),

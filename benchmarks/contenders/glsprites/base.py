@@ -6,6 +6,8 @@ import glsprites as gs
 from benchmarks.contenders.base import Contender
 from benchmarks.scene import BACKGROUND, SCREEN, Array, Scene
 
+TRANSPARENT = (0, 0, 0, 0)
+
 
 @cache
 def headless(size: tuple[int, int]) -> gs.Device:

@@ -1,0 +1,1 @@
+"""How much memory textures and fonts take, beside the release. Linux only."""
