@@ -1,6 +1,7 @@
 """TrueType and OpenType fonts, drawn by Pillow a glyph at a time as each is first needed."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeAlias
@@ -13,7 +14,7 @@ from glsprites.checks.values import Pixels
 from glsprites.errors import AssetError
 from glsprites.model.face import Glyph
 from glsprites.model.frame import Frame
-from glsprites.model.texture import Filter, Texture
+from glsprites.model.texture import SHARED_PIXELS, Filter, Texture
 
 SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
@@ -26,6 +27,10 @@ MAX_GLYPH_SIDE = 4096
 _NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so it draws the missing glyph.
 _SEPARATORS = "\n\r\x1c\x1d\x1e\x85\u2029"  # Raqm fails on whatever ends a paragraph.
 _NO_LIGATURES = ["-liga", "-clig", "-calt"]
+
+_SMALLEST_PAGE_SIDE = 128
+_LARGEST_PAGE_SIDE = math.isqrt(SHARED_PIXELS)
+_PAGE_GROWTH = 3  # A new page has this many times the area of all the glyphs before it.
 
 _Painting: TypeAlias = tuple[Image.Image, tuple[int, int]]  # Coverage, and the pen's place in it.
 
@@ -61,7 +66,7 @@ class TrueTypeFace:
             self._painter = self._shaper.font_variant(layout_engine=ImageFont.Layout.BASIC)
             self.baseline, descent = self._painter.getmetrics()
         self.line_height = max(self.baseline + descent, self._painter.font.height, 1)
-        self._pages = _GlyphPages(self.line_height, filter)
+        self._pages = _GlyphPages(filter)
         self._missing = self._draw(_NO_CHARACTER)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -162,13 +167,17 @@ def _open(data: bytes | None, size: float) -> ImageFont.FreeTypeFont:
 
 
 class _GlyphPages:
-    """Shared textures that fill up with glyphs, left to right and row by row."""
+    """Shared textures that fill up with glyphs, left to right and row by row.
 
-    def __init__(self, line_height: int, filter: Filter) -> None:
-        self._side = min(max(8 * line_height, 128), 1024)  # Room for about all of ASCII.
+    A texture cannot be resized, so it is the next page that is larger. A font that is little used
+    then takes little memory, and one that is much used still has few pages.
+    """
+
+    def __init__(self, filter: Filter) -> None:
         self._filter = filter
         self._page: Texture | None = None
         self._x = self._top = self._bottom = 0
+        self._glyph_area = 0
 
     def add(self, drawing: Drawing) -> Glyph:
         pixels, anchor, advance = drawing
@@ -178,16 +187,19 @@ class _GlyphPages:
             pixels = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
             anchor = anchor[0] + 1, anchor[1] + 1
         height, width = pixels.shape[:2]
-        if max(width, height) > self._side // 2:
+        side = math.isqrt(_PAGE_GROWTH * self._glyph_area)  # Of the next page.
+        side = min(max(side, _SMALLEST_PAGE_SIDE), _LARGEST_PAGE_SIDE)
+        self._glyph_area += width * height
+        if max(width, height) > side // 2:  # Too few like it would fit on a page.
             return Glyph(Frame(Texture(pixels, filter=self._filter), None, anchor), advance)
-        if self._x + width > self._side:
+        page = self._page
+        if page is not None and self._x + width > page.width:
             self._x, self._top = 0, self._bottom
-        if self._page is None or self._top + height > self._side:
-            blank = np.zeros((self._side, self._side, 4), np.uint8)
-            self._page = Texture(blank, filter=self._filter)
+        if page is None or width > page.width or self._top + height > page.height:
+            page = self._page = Texture(np.zeros((side, side, 4), np.uint8), filter=self._filter)
             self._x = self._top = self._bottom = 0
-        self._page.write(pixels, (self._x, self._top))
-        frame = Frame(self._page, (self._x, self._top, width, height), anchor)
+        page.write(pixels, (self._x, self._top))
+        frame = Frame(page, (self._x, self._top, width, height), anchor)
         self._x += width
         self._bottom = max(self._bottom, self._top + height)
         return Glyph(frame, advance)

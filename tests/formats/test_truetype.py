@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 from glsprites import AssetError, Sheet
 from glsprites.assets.font import Font, layout_text
 from glsprites.formats.truetype import TrueTypeFace
+from glsprites.model.texture import shares_atlas
 
 LINE = "AVATAR To Wavy jumping quartz, (0123456789) Yes! Type WAY."
 
@@ -100,10 +101,26 @@ def test_a_blank_stand_in_is_replaced_by_a_visible_one(tmp_path):
 def test_glyphs_share_a_few_pages_and_never_overwrite_each_other(size):
     characters = string.digits + string.ascii_letters + string.punctuation
     frames = [frame for frame, _, _ in layout_text(Font.default(size), characters, None, "left")]
-    assert len({frame.texture for frame in frames}) <= (1 if size < 100 else 6)
+    textures = {frame.texture for frame in frames}
+    assert len(textures) <= {8: 1, 40: 3, 300: 8}[size]
+    assert all(shares_atlas(texture.size) for texture in textures)
     face = TrueTypeFace(None, size)
     for character, frame in zip(characters, frames, strict=True):
         assert np.array_equal(frame.pixels, face.drawing(character).pixels)
+
+
+@pytest.mark.parametrize("text", ["Ab", "WM", "iW"])
+def test_a_little_used_font_takes_little_memory(text):
+    placed = [layout_text(Font.default(size), text, None, "left") for size in range(8, 208)]
+    textures = {frame.texture for glyphs in placed for frame, _, _ in glyphs}
+    # Twice this, for the copies on the GPU, leaves FreeType room within 100 MB.
+    assert sum(4 * texture.width * texture.height for texture in textures) < 35e6
+
+
+def test_a_much_used_font_fills_few_pages():
+    face = TrueTypeFace(None, 32)
+    textures = {face.glyph("W").frame.texture for _ in range(5000)}
+    assert len(textures) <= 9 and max(texture.size for texture in textures) == (1024, 1024)
 
 
 def test_huge_glyphs(tmp_path):
