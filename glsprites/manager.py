@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from math import atan2, hypot, pi
 from typing import Literal
 
+from numpy import ndarray
+
 from glsprites.assets.font import Font
 from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import Camera, View
@@ -19,8 +21,6 @@ from glsprites.batch.singles import (
     as_frame,
     pack_look,
     pack_with_patch,
-    patch_of,
-    plain_single_of,
     shadow_look,
 )
 from glsprites.batch.state import Blend
@@ -38,7 +38,6 @@ from glsprites.model.frame import Anchor, Frame
 from glsprites.model.texture import Picture, RenderTarget
 
 _DEGREES = 180 / pi
-_patches, _plain_singles = patch_of.known, plain_single_of.known
 
 
 class SpriteManager(Recorder):
@@ -98,25 +97,28 @@ class SpriteManager(Recorder):
         try:  # The quick check that singles.py describes.
             x, y = position
             if type(x) is not float or type(y) is not float:
+                if type(x) is ndarray:  # Before numpy 2.4, `float` takes an array of one number.
+                    raise TypeError
                 x, y = float(+x), float(+y)
             if not (x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15):
                 raise ValueError
         except QUICK_CHECK_FAILED:
             x, y = values.point("position", position)
-        is_bare = tint is None and opacity is ONE is scale and rotation is ZERO is order
-        if is_bare and shadow_depth is ZERO:
-            single = _plain_singles.get(id(frame)) or plain_single_of(frame)
-        else:
-            if is_bare and type(shadow_depth) is int:
-                look = shadow_look(shadow_depth)
-            else:
-                look = pack_look(tint, opacity, scale, rotation, order, shadow_depth)
-            single = look + (_patches.get(id(frame)) or patch_of(frame))
         draw_list = self._list
-        draw_list.coordinates.append(x)
-        draw_list.coordinates.append(y)
-        draw_list.owners.append(frame)
-        draw_list.singles.append(single)
+        patch, single = draw_list.packed.get(id(frame)) or draw_list.note_frame(frame)
+        if tint is not None or not (opacity is ONE is scale and rotation is ZERO is order):
+            single = pack_look(tint, opacity, scale, rotation, order, shadow_depth) + patch
+        elif shadow_depth is not ZERO:
+            is_number = type(shadow_depth) is int or type(shadow_depth) is float
+            depth = shadow_depth if is_number else values.number("shadow_depth", shadow_depth)
+            single = shadow_look(depth) + patch
+        try:  # This is `add_single`, written out.
+            draw_list.coordinates.append(x)
+            draw_list.coordinates.append(y)
+            draw_list.singles.append(single)
+        except BaseException:
+            draw_list.drop_unfinished()
+            raise
 
     def draw_many(
         self,

@@ -11,9 +11,11 @@ from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, Payload
 from glsprites.batch.effect import Effect, watchers_of
 from glsprites.batch.runs import Run
-from glsprites.batch.singles import as_floats, joined, singles_run
+from glsprites.batch.singles import as_floats, joined, patch_of, shadow_look, singles_run
 from glsprites.batch.state import Blend, State
 from glsprites.checks.values import Array, Numbers
+from glsprites.model.frame import Frame
+from glsprites.model.texture import Picture
 
 Deferred: TypeAlias = Callable[[View], Sequence[Payload]]
 """Something that is read at `finish_draw`, and gives only what the view can see."""
@@ -23,12 +25,18 @@ Entry: TypeAlias = tuple[State, Run | Deferred | None, int, int]
 
 
 class DrawList:
-    """A call that draws one quad adds to three lists; everything else goes through `add`.
+    """A call that draws one quad goes through `add_single`, and everything else through `add`.
 
-    The lists hold its x and y as floats, something that keeps its picture alive, and last of all
-    its single. `meshes` has the vertices of quads that are not rectangles, and `sources` lets the
-    sprites that change in a frame share some of the work of packing.
+    `owners` keeps the singles' pictures alive. `meshes` has the vertices of quads that are not
+    rectangles. In `packed`, the calls of one frame share what they have packed.
     """
+
+    coordinates: list[float]
+    singles: list[bytes]
+    owners: list[object]
+    meshes: list[Array]
+    packed: dict[Hashable, Any]
+    _entries: list[Entry]
 
     def __init__(self) -> None:
         self.state = State()
@@ -36,20 +44,30 @@ class DrawList:
 
     def clear(self) -> None:
         """Forget all that is recorded. The state stays."""
-        self.coordinates: list[float] = []
-        self.owners: list[object] = []
-        self.singles: list[bytes] = []
-        self.meshes: list[Array] = []
-        self.sources: dict[Hashable, list[Any]] = {}
-        self._entries: list[Entry] = []
-        self._singles_entered = 0
+        self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
+        self.packed, self.owners, self.meshes = {}, [], []
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
-        """Record a single. The hottest paths do the same in place, to save the call."""
-        self.coordinates.append(x)
-        self.coordinates.append(y)
+        """Record a single at a position. The hottest paths do the same in place, to save a call."""
         self.owners.append(owner)
-        self.singles.append(single)
+        try:
+            self.coordinates.append(x)
+            self.coordinates.append(y)
+            self.singles.append(single)
+        except BaseException:
+            self.drop_unfinished()
+            raise
+
+    def note_frame(self, frame: Frame | Picture) -> tuple[bytes, bytes]:
+        """Keep a frame alive, and put its patch and its plain single in `packed` by its id."""
+        patch = patch_of(frame)
+        self.owners.append(frame)
+        both = self.packed[id(frame)] = patch, shadow_look(0) + patch
+        return both
+
+    def drop_unfinished(self) -> None:
+        """Drop the position of a single whose recording was interrupted."""
+        del self.coordinates[2 * len(self.singles) :]
 
     def add(self, content: Run | Deferred) -> None:
         """Record a run, or something that is read when the frame is finished."""
@@ -88,7 +106,7 @@ class DrawList:
             self.clear()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Singles hold images, which are of no use to a copy, so it gets them as a run."""
+        """Give a copy the singles as a run, whose table renumbers the copied pictures."""
         self._enter_singles()
         run = self._singles_run()
         entries = [(s, run if each is None else each, a, b) for s, each, a, b in self._entries]
@@ -115,7 +133,7 @@ class Recording:
     meshes: list[Array]
 
     def commands(self, view: View) -> list[Command]:
-        """Cull what was deferred, and return the commands in call order. None is empty."""
+        """Cull what was deferred, and return the commands that have quads, in call order."""
         commands = []
         for state, content, start, stop in self.entries:
             payload = self.singles if content is None else content
@@ -161,12 +179,12 @@ class Recorder:
     """The base of what owns a draw list, so that a `Sprite` can find its manager's."""
 
     def __init__(self) -> None:
-        self._draw_list = DrawList()
+        self._gs_draw_list = DrawList()  # A user's subclass may have a `_draw_list` of its own.
 
 
 def draw_list_of(recorder: Recorder) -> DrawList:
     """Return a manager's draw list, which is the same one for all its life."""
     try:
-        return recorder._draw_list
+        return recorder._gs_draw_list
     except AttributeError:
         raise TypeError(f"manager must be a SpriteManager, not {recorder!r}") from None

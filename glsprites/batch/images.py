@@ -24,7 +24,7 @@ FEW = 64  # Up to this many numbers, Python is quicker than numpy.
 _table: list[ref[Picture]] = []
 _just_freed: list[int] = []  # Finalizers add to this at any moment, so it is apart from the heap.
 _free: list[int] = []
-_lock = threading.Lock()
+_lock = threading.RLock()
 
 
 def _add(picture: Picture) -> int:

@@ -7,6 +7,7 @@ and an array or a list has one for each.
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -50,7 +51,7 @@ def _numbers(name: str, array: Array, shape: Shape) -> Array:
 
 def _scales(name: str, array: Array, shape: Shape) -> Array:
     array = arrays.finite(name, array)
-    # With two scenes of two sprites, a (2, 2) array could mean either. It has a number for each.
+    # (n, 2) is an x and a y scale that all scenes share, unless it is also (scenes, n).
     are_shared_pairs = array.shape == (shape[-1], 2) != shape
     if array.ndim > len(shape) or are_shared_pairs:
         return array
@@ -139,6 +140,8 @@ def frames_option(sheet: Sheet, count: int) -> Option:
         return index
 
     def check_one(name: str, frame: Any) -> int:
+        if frame is None or (isinstance(frame, float) and math.isnan(frame)):
+            raise ValueError(f"{name} has a missing value; give every sprite a frame, or mask it")
         index = sheet.index(frame) if isinstance(frame, str) else values.integer(name, frame)
         return in_sheet(index) if count else 0  # With no sprites, even an empty sheet will do.
 
@@ -237,8 +240,13 @@ def _is_array(value: object) -> bool:
 
 def _as_array(name: str, value: Any) -> Array:
     """Return an array. Names in a list stay objects, as other kinds of value may be among them."""
-    if isinstance(value, list) and str in set(map(type, value)):
-        return np.fromiter((tuple(v) if _is_array(v) else v for v in value), object, len(value))
+    if isinstance(value, list):
+        with suppress(ValueError):  # Rows of different lengths may be colours and their names.
+            if (array := np.asarray(value)).dtype.kind in "biuf":
+                return array
+        if str in map(type, value):
+            items = (tuple(each) if _is_array(each) else each for each in value)
+            return np.fromiter(items, object, len(value))
     return arrays.as_array(name, value)
 
 

@@ -7,7 +7,7 @@ whole single until it changes.
 At `finish_draw`, numpy reads all the singles as one array and poses them together.
 
 Every sprite of every frame comes this way, so the usual arguments get a *quick check*, written
-out in place. `float(+x)` raises for all that is not one number, strings too, and a comparison with
+out in place. `float(+x)` raises for what is not a number, strings too, and a comparison with
 1e15, which is `LARGEST`, fails for NaN. Only then do the careful checks run, to convert a value or
 to say what is wrong.
 """
@@ -55,7 +55,7 @@ Cutout: TypeAlias = tuple[int, float, bytes, float, float]
 """A source rectangle: its traits, its image, its four packed numbers, its width and its height."""
 
 _LOOK = "2d2f4x4Bf2xB"  # Up to the first byte of the quad's traits.
-_PATCH = "B5f8xf16s"  # From the second.
+_PATCH = "B5f8xf16s"  # From the second byte of the traits to the quad's end.
 _pack_look, _pack_both = struct.Struct(_LOOK).pack, struct.Struct(_LOOK + _PATCH).pack
 _pack_patch = struct.Struct("=" + _PATCH).pack  # Alone, it must not be aligned.
 _pack_rect = struct.Struct("4f").pack
@@ -63,8 +63,9 @@ _pack_rect = struct.Struct("4f").pack
 pack_with_patch = struct.Struct(f"{_LOOK}{struct.calcsize('=' + _PATCH)}s").pack
 """Packs an order, rotation, x and y scale, R, G, B, A, shadow depth, traits and a packed patch."""
 
-WHITE = 255, 255, 255, 255
+UNTINTED = 255, 255, 255, 255
 
+_ONE_NUMBER = float, int, np.generic
 _JOINED_AT_ONCE = 1024  # `join` takes 80 bytes of scratch memory for each item.
 
 QUICK_CHECK_FAILED = TypeError, ValueError, OverflowError, struct.error
@@ -84,7 +85,8 @@ def pack_look(
     """Check and pack the look options of a single call. An option left alone costs one test."""
     traits = 0
     red = green = blue = alpha = 255
-    across = down = 1.0
+    across: Any = 1.0
+    down: Any = 1.0
     turn = rank = depth = 0.0
     try:
         if tint is not None:
@@ -95,7 +97,7 @@ def pack_look(
             level = values.color("tint", (red, green, blue, alpha))[3]
             alpha, traits = round(level * LOOKS["opacity"].check_one("opacity", opacity)), TINTED
         if scale is not ONE:
-            across, down = scale if type(scale) is tuple else (scale, scale)
+            across, down = (scale, scale) if isinstance(scale, _ONE_NUMBER) else scale
             across, down = float(+across), float(+down)
             if not (across < 1e15 and across > -1e15 and down < 1e15 and down > -1e15):
                 raise ValueError
@@ -169,7 +171,7 @@ def pack_sprite(
     (x, y), (red, green, blue, alpha) = origin, tint
     if width != across or height != down:
         traits |= SCALED
-    look_traits = (0 if tint == WHITE else TINTED) + (TURNED if rotation else 0)
+    look_traits = (0 if tint == UNTINTED else TINTED) + (TURNED if rotation else 0)
     if depth > 0:
         look_traits += SHADOWED
     return _pack_both(
@@ -186,9 +188,6 @@ def _frame_patch(frame: Frame | Picture) -> bytes:
 
 patch_of: Memo[Frame | Picture, bytes] = Memo(_frame_patch)
 """Return the packed patch of a frame, or of a whole picture."""
-
-plain_single_of: Memo[Frame | Picture, bytes] = Memo(lambda frame: shadow_look(0) + patch_of(frame))
-"""Return the single that shows a frame or a picture as it is."""
 
 
 def as_frame(frame: Frame | Picture) -> Frame:

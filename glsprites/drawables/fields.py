@@ -4,11 +4,13 @@ from math import hypot
 from operator import attrgetter
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from glsprites.batch.camera import unit
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.singles import (
     QUICK_CHECK_FAILED,
-    WHITE,
+    UNTINTED,
     Box,
     cut_out,
     pack_look,
@@ -22,15 +24,13 @@ from glsprites.model.texture import check_picture
 _RECT_NAMES = "source_left", "source_top", "source_width", "source_height"
 _SIZE_NAMES = "width", "height", "shadow_depth"
 
-Source: TypeAlias = tuple[Any, ...]
-"""The fields that say which texels a sprite shows, unchecked, as `read_source` gives them."""
-
-Appearance: TypeAlias = tuple[Any, Any, Any, Point, RGBA, float, float]
-"""The width, height and shadow depth, unchecked; then the origin, tint, rotation and order."""
+Fields: TypeAlias = tuple[Any, ...]
+"""What `read_fields` gives, unchecked: seven fields that say which texels, and three of size."""
 
 NO_ORIGIN = 0.0, 0.0
+_PYTHONS_OWN = {int, float}
 
-read_source = attrgetter("texture", *_RECT_NAMES, "frames_across", "current_frame")
+read_fields = attrgetter("texture", *_RECT_NAMES, "frames_across", "current_frame", *_SIZE_NAMES)
 
 
 def checked_position(sprite: Any, origin: Point = NO_ORIGIN) -> Point:
@@ -41,28 +41,25 @@ def checked_position(sprite: Any, origin: Point = NO_ORIGIN) -> Point:
     return float(left + origin[0]), float(top + origin[1])
 
 
-def checked_size(sprite: Any) -> list[float]:
-    """Return a sprite's width, height and shadow depth."""
-    return [values.number(name, getattr(sprite, name)) for name in _SIZE_NAMES]
-
-
-def read_appearance(sprite: Any) -> Appearance:
-    """Read a sprite's appearance, and check its look, which a subclass may have redefined."""
+def read_look(sprite: Any) -> tuple[Point, RGBA, float, float]:
+    """Read and check the origin in effect, tint, rotation and order, however they are defined."""
     tint, rotation = sprite.tint, values.number("rotation", sprite.rotation)
     return (
-        sprite.width,
-        sprite.height,
-        sprite.shadow_depth,
         values.point("origin", sprite.origin) if rotation else NO_ORIGIN,
-        WHITE if tint is None or tint is WHITE else values.color("tint", tint),
+        UNTINTED if tint is None or tint is UNTINTED else values.color("tint", tint),
         rotation,
         values.number("order", sprite.order),
     )
 
 
-def checked_source(source: Source) -> Box:
+def checked_size(fields: Fields) -> list[float]:
+    """Return the width, the height and the shadow depth."""
+    return list(map(values.number, _SIZE_NAMES, fields[7:]))
+
+
+def checked_source(fields: Fields) -> Box:
     """Return the rectangle of the current frame, or raise an error that names a bad field."""
-    texture, *rect, frames_across, frame = source
+    texture, *rect, frames_across, frame = fields[:7]
     check_picture(texture)
     left, top, across, down = map(values.number, _RECT_NAMES, rect)
     frame = values.integer("current_frame", frame, 0)
@@ -70,30 +67,31 @@ def checked_source(source: Source) -> Box:
     return left + column * across, top + row * down, across, down
 
 
-def pack_fields(source: Source, appearance: Appearance, draw_list: DrawList) -> bytes:
-    """Check a sprite's fields, and return its single.
+def as_key(fields: Fields) -> Fields:
+    """Return sound fields as a dictionary's key. An array of one number cannot be hashed."""
+    return tuple(map(values.plain, fields)) if np.ndarray in map(type, fields) else fields
 
-    Many sprites share a source, so the draw list remembers each source's cutout, with the last
-    appearance that it had and the single for that. Like sprites then share one single.
+
+def pack_fields(
+    fields: Fields, origin: Point, tint: RGBA, rotation: float, order: float, draw_list: DrawList
+) -> bytes:
+    """Check a sprite's fields, and return its single. The draw list keeps its texture alive.
+
+    Sprites that change mostly share their texels, so the list remembers each cutout for a frame.
     """
-    width, height, depth, origin, tint, rotation, order = appearance
+    texture, _, _, _, _, _, _, width, height, depth = fields
     try:
-        cutout, last, single = known = draw_list.sources[source]
-        if appearance == last:
-            return single  # type: ignore[no-any-return]
+        cutout = draw_list.packed[fields[:7]]
         if not hypot(width, height, depth) < 1e15:  # A quick check: NaN or huge if any part is.
             raise ValueError
     except (KeyError, *QUICK_CHECK_FAILED):
-        rect = checked_source(source)
-        width, height, depth = map(values.number, _SIZE_NAMES, appearance)
+        rect, (width, height, depth) = checked_source(fields), checked_size(fields)
+        draw_list.owners.append(texture)
         if rect[2] < 0 or rect[3] < 0:
-            patch = pack_patch(source[0], (width, height), rect, origin)
+            patch = pack_patch(texture, (width, height), rect, origin)
             return pack_look(tint, 1, 1, rotation, order, depth) + patch
-        cutout = cut_out(source[0], *rect)
-        known = draw_list.sources[tuple(map(values.plain, source))] = [cutout, None, None]
-    single = pack_sprite(cutout, width, height, origin, tint, rotation, order, depth)
-    known[1], known[2] = appearance, single
-    return single
+        cutout = draw_list.packed[as_key(fields[:7])] = cut_out(texture, *rect)
+    return pack_sprite(cutout, width, height, origin, tint, rotation, order, depth)
 
 
 def corners(sprite: Any, width: float) -> list[Point]:
@@ -112,5 +110,7 @@ def enclosing(sprite: Any, width: float) -> Box:
     if sprite.rotation:
         xs, ys = zip(*corners(sprite, width), strict=True)
         return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
-    left, top, width, height = map(values.plain, (sprite.left, sprite.top, width, sprite.height))
+    left, top, height = sprite.left, sprite.top, sprite.height
+    if not {type(left), type(top), type(width), type(height)} <= _PYTHONS_OWN:
+        left, top, width, height = map(values.plain, (left, top, width, height))
     return left + min(width, 0), top + min(height, 0), abs(width), abs(height)

@@ -49,10 +49,11 @@ class SpriteLayer:
             frames,
             shadow_depth=shadow_depth,
             tint=tint,
-            opacity=opacity,
             scale=scale,
             rotation=rotation,
             visible=visible,
+            # A subclass's `extend` may not take it.
+            **({} if LOOKS["opacity"].is_default(opacity) else {"opacity": opacity}),
         )
 
     def __len__(self) -> int:
@@ -101,7 +102,7 @@ class SpriteLayer:
         }  # fmt: skip
         changed = {name: value for name, value in given.items() if value is not None}
         if positions is not None:
-            changed["positions"] = _one_or_many(positions)
+            changed["positions"] = _one_or_many(positions, count)
         self._retained.update(rows, self._checked(changed, count))
 
     def extend(
@@ -175,12 +176,15 @@ class SpriteLayer:
         return chosen.astype(np.intp) % max(count, 1), len(chosen)
 
 
-def _one_or_many(positions: Positions) -> Any:
+def _one_or_many(positions: Positions, count: int) -> Any:
     """Return one `(x, y)` as a tuple and many as an array, whichever way they were written."""
-    if isinstance(positions, np.ndarray) and positions.shape != (2,):
-        return positions
-    array = arrays.as_array("positions", positions)
-    return tuple(array) if array.shape == (2,) else array
+    array = (
+        positions if isinstance(positions, np.ndarray) else arrays.as_array("positions", positions)
+    )
+    if array.shape != (2,):
+        return array
+    pair, mask = arrays.unmasked(array)
+    return tuple(pair) if mask is None else np.ma.array(np.zeros((count, 2)), mask=True)
 
 
 def retained_sprites(layer: SpriteLayer, view: View) -> list[Retained]:

@@ -15,7 +15,7 @@ import numpy as np
 from glsprites.batch.drawlist import DrawList, Recorder, draw_list_of
 from glsprites.batch.memo import Memo
 from glsprites.batch.quads import HALF_PIXEL, TURNED, traits_of
-from glsprites.batch.singles import QUICK_CHECK_FAILED, WHITE, as_floats, joined, singles_run
+from glsprites.batch.singles import QUICK_CHECK_FAILED, UNTINTED, as_floats, joined, singles_run
 from glsprites.checks import values
 from glsprites.checks.values import LARGEST, RGBA, Array, Color, Numbers, Point
 from glsprites.drawables import fields
@@ -25,16 +25,18 @@ from glsprites.drawables.vertices import VERTEX_DTYPE, check_vertex_array, recor
 from glsprites.drawables.watching import HasWatchedFields, Watched, watches_all
 from glsprites.model.texture import Picture, check_picture
 
+_KEPT = "_gs_single", "_gs_frame", "_gs_pivot", "_gs_class", "_gs_is_watched"
+
 
 def _field(name: str) -> Any:
     """Return a field that takes any value. A bad one is found when the sprite is drawn."""
     stored = f"_gs_{name}"
 
     def set_field(sprite: "Sprite", value: object) -> None:
-        setattr(sprite, stored, value)
         sprite._gs_single = None
+        setattr(sprite, stored, value)
 
-    return Watched(stored, "_gs_single", set_field)
+    return Watched(stored, _KEPT, set_field)
 
 
 class Sprite(HasWatchedFields):
@@ -55,6 +57,7 @@ class Sprite(HasWatchedFields):
     source_height: float = _field("source_height")
     frames_across: int = _field("frames_across")
     shadow_depth: float = _field("shadow_depth")
+    _gs_texture: Picture
 
     def __init__(
         self,
@@ -64,7 +67,8 @@ class Sprite(HasWatchedFields):
         source_position: Numbers = (0, 0),
         frames_across: int = 1,
     ) -> None:
-        draw_list_of(manager)  # Raises unless it is a manager.
+        if not isinstance(manager, Recorder):
+            raise TypeError(f"manager must be a SpriteManager, not {manager!r}")
         check_picture(texture)
         self.manager = manager
         self.texture = texture
@@ -77,11 +81,13 @@ class Sprite(HasWatchedFields):
         self.frames_across = values.integer("frames_across", frames_across, 1)
         self.current_frame = 0
         self.shadow_depth = 0
-        self._gs_tint, self._gs_origin = WHITE, NO_ORIGIN
+        self._gs_tint, self._gs_origin = UNTINTED, NO_ORIGIN
         self._gs_rotation = self._gs_order = 0.0
-        # The kept single, its class and frame, the origin if it is turned, and its texture.
         self._gs_single: bytes | None = None
-        self._gs_class = self._gs_frame = self._gs_pivot = self._gs_owner = None
+        self._gs_frame: int | None = None  # The frame that the single shows.
+        self._gs_pivot: Point | None = None  # The origin, if the single is turned.
+        self._gs_class: type | None = None  # The class, once it is known to be plain.
+        self._gs_is_watched: bool | None = None  # Whether that leaves all the fields watched.
 
     @property
     def tint(self) -> RGBA:
@@ -90,7 +96,7 @@ class Sprite(HasWatchedFields):
 
     @tint.setter
     def tint(self, tint: Color | None) -> None:
-        self._gs_tint = WHITE if tint is None else values.color("tint", tint)
+        self._gs_tint = UNTINTED if tint is None else values.color("tint", tint)
         self._gs_single = None
 
     @property
@@ -130,18 +136,22 @@ class Sprite(HasWatchedFields):
 
     def draw(self, _list: DrawList | None = None) -> None:
         """Record the sprite in its manager, as its fields are now."""
+        # `manager.draw` comes here too, with its own list. A function that both called would add
+        # a tenth to the cost of every sprite.
         draw_list = _list or draw_list_of(self.manager)
-        single, kind = self._gs_single, type(self)
-        if (
-            single is None
-            or self.current_frame is not self._gs_frame
-            or kind is not self._gs_class
-            or (kind is not Sprite and kind.fill_vertex_array is not OWN_FILL)
+        kind = type(self)
+        if kind is not Sprite and (
+            kind is not self._gs_class or kind.fill_vertex_array is not OWN_FILL
         ):
-            if kind is not Sprite and not is_plain(kind):
+            if not is_plain(kind):
                 record_afresh(self, draw_list)
                 return
+            self._gs_single = None
+        single = self._gs_single
+        if single is None or self.current_frame is not self._gs_frame:
             single = _repack(self, draw_list)
+        else:
+            draw_list.owners.append(self._gs_texture)
         x, y, pivot = self.left, self.top, self._gs_pivot
         try:  # The quick check that singles.py describes.
             if pivot is not None:
@@ -152,10 +162,13 @@ class Sprite(HasWatchedFields):
                 raise ValueError
         except QUICK_CHECK_FAILED:
             x, y = fields.checked_position(self, pivot or NO_ORIGIN)
-        draw_list.coordinates.append(x)
-        draw_list.coordinates.append(y)
-        draw_list.owners.append(self._gs_owner)
-        draw_list.singles.append(single)
+        try:  # This is `add_single`, written out.
+            draw_list.coordinates.append(x)
+            draw_list.coordinates.append(y)
+            draw_list.singles.append(single)
+        except BaseException:
+            draw_list.drop_unfinished()
+            raise
 
     def hit(self, point: Numbers, *, min_alpha: int = 1) -> bool:
         """Say whether the sprite's texel at a point has an alpha of at least `min_alpha`."""
@@ -174,9 +187,9 @@ class Sprite(HasWatchedFields):
         """
         out = np.empty(4, VERTEX_DTYPE) if out is None else check_vertex_array("out", out)
         fields.checked_position(self)
-        left, top, across, down = fields.checked_source(fields.read_source(self))
-        width = fields.checked_size(self)[0]
-        red, green, blue, alpha = WHITE if self.tint is None else values.color("tint", self.tint)
+        left, top, across, down = fields.checked_source(read := fields.read_fields(self))
+        width = fields.checked_size(read)[0]
+        red, green, blue, alpha = UNTINTED if self.tint is None else values.color("tint", self.tint)
         color = alpha << 24 | red << 16 | green << 8 | blue
         for index, (x, y) in enumerate(fields.corners(self, width)):
             tu = (left + index % 2 * across) / self.texture.width
@@ -217,34 +230,37 @@ def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None
 
 
 def _repack(sprite: Any, draw_list: DrawList) -> bytes:
-    """Pack a plain sprite's single. Keep it, unless its class has a field that is not watched."""
-    kind, frame, rotation = type(sprite), sprite.current_frame, sprite._gs_rotation
-    pivot = sprite._gs_origin if rotation else None
-    if is_watched := kind is Sprite or watches_all(kind):  # The properties take longer to read.
-        source = (
+    """Return a plain sprite's single, and keep it if every field is watched."""
+    sprite._gs_single, frame = None, sprite.current_frame
+    if type(sprite) is not sprite._gs_class:
+        sprite._gs_is_watched, sprite._gs_class = watches_all(type(sprite), Sprite), type(sprite)
+    if (
+        is_watched := sprite._gs_is_watched
+    ):  # Read where the fields are stored, which is quicker than their properties.
+        read = (
             sprite._gs_texture, sprite._gs_source_left, sprite._gs_source_top,
             sprite._gs_source_width, sprite._gs_source_height, sprite._gs_frames_across, frame,
+            sprite._gs_width, sprite._gs_height, sprite._gs_shadow_depth,
         )  # fmt: skip
-        width, height, depth = sprite._gs_width, sprite._gs_height, sprite._gs_shadow_depth
     else:
-        source = (
+        read = (
             sprite.texture, sprite.source_left, sprite.source_top,
             sprite.source_width, sprite.source_height, sprite.frames_across, frame,
+            sprite.width, sprite.height, sprite.shadow_depth,
         )  # fmt: skip
-        width, height, depth = sprite.width, sprite.height, sprite.shadow_depth
-    appearance = (
-        width,
-        height,
-        depth,
-        pivot or NO_ORIGIN,
-        sprite._gs_tint,
-        rotation,
-        sprite._gs_order,
-    )
-    single = pack_fields(source, appearance, draw_list)
-    sprite._gs_class, sprite._gs_frame = kind, frame
-    sprite._gs_pivot, sprite._gs_owner = pivot, source[0]
-    sprite._gs_single = single if is_watched else None
+    tint, rotation, order = sprite._gs_tint, sprite._gs_rotation, sprite._gs_order
+    pivot = sprite._gs_pivot = sprite._gs_origin if rotation else None
+    single: bytes
+    if rotation or order or tint is not UNTINTED:
+        single = pack_fields(read, pivot or NO_ORIGIN, tint, rotation, order, draw_list)
+    else:
+        try:  # Like sprites share one single, such as those at one step of an animation.
+            single = draw_list.packed[read]
+        except (KeyError, TypeError):
+            single = pack_fields(read, NO_ORIGIN, UNTINTED, 0.0, 0.0, draw_list)
+            draw_list.packed[fields.as_key(read)] = single
+    if is_watched:
+        sprite._gs_frame, sprite._gs_single = frame, single
     return single
 
 
@@ -267,17 +283,16 @@ def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
     if type(sprite).fill_vertex_array is not OWN_FILL:
         record_own_vertices(sprite, draw_list)
         return
-    source, appearance = fields.read_source(sprite), fields.read_appearance(sprite)
-    single = pack_fields(source, appearance, draw_list)
-    x, y = fields.checked_position(sprite, appearance[3])
-    draw_list.add_single(single, x, y, source[0])
+    read, (origin, tint, rotation, order) = fields.read_fields(sprite), fields.read_look(sprite)
+    single = pack_fields(read, origin, tint, rotation, order, draw_list)
+    draw_list.add_single(single, *fields.checked_position(sprite, origin), None)
 
 
 def record_own_vertices(sprite: Sprite, draw_list: DrawList) -> None:
     """Record what a subclass's `fill_vertex_array` gives."""
     fields.checked_position(sprite)
-    fields.checked_size(sprite)
-    fields.checked_source(fields.read_source(sprite))
+    fields.checked_source(read := fields.read_fields(sprite))
+    fields.checked_size(read)
     vertices = np.zeros(4, VERTEX_DTYPE)
     returned: Array | None = sprite.fill_vertex_array(vertices)
     if returned is not None:

@@ -39,9 +39,13 @@ def record_text(
     glyphs = layout_text(font, text, width, align)
     patches, coordinates, singles = patch_of.known, draw_list.coordinates, draw_list.singles
     draw_list.owners.append(font)
-    for frame, x, y in glyphs:
-        single = look + (patches.get(id(frame)) or patch_of(frame))
-        pen = start + x * right + y * down
-        coordinates.append(pen.real)
-        coordinates.append(pen.imag)
-        singles.append(single)
+    try:
+        for frame, x, y in glyphs:
+            single = look + (patches.get(id(frame)) or patch_of(frame))
+            pen = start + x * right + y * down
+            coordinates.append(pen.real)
+            coordinates.append(pen.imag)
+            singles.append(single)
+    except BaseException:
+        draw_list.drop_unfinished()
+        raise

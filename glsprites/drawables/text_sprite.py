@@ -41,24 +41,24 @@ class TextSprite(Sprite):
 @record_afresh.register
 def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
     left, top = fields.checked_position(sprite)
-    source, appearance = (
-        fields.read_source(sprite)[:-1],
-        fields.read_appearance(sprite),
-    )  # All but the frame.
-    fields.checked_source((*source, 0))
-    width = fields.checked_size(sprite)[0]
+    read, look = fields.read_fields(sprite), fields.read_look(sprite)
+    fields.checked_source(_showing(read, 0))
     frames = list(_frames(sprite))
-    step = width * unit(sprite.rotation)
+    step = fields.checked_size(read)[0] * unit(sprite.rotation)
     if type(sprite).fill_vertex_array is not OWN_FILL:
         _record_each(sprite, draw_list, frames, step)
         return
-    singles = {
-        n: fields.pack_fields((*source, n), appearance, draw_list) for n in {n for _, n in frames}
-    }
-    start = complex(left, top) + complex(*appearance[3])
+    used = {frame for _, frame in frames}
+    singles = {each: fields.pack_fields(_showing(read, each), *look, draw_list) for each in used}
+    start = complex(left, top) + complex(*look[0])
     for index, frame in frames:
         position = start + index * step
-        draw_list.add_single(singles[frame], position.real, position.imag, source[0])
+        draw_list.add_single(singles[frame], position.real, position.imag, None)
+
+
+def _showing(read: fields.Fields, frame: int) -> fields.Fields:
+    """Return a sprite's fields with another `current_frame`."""
+    return *read[:6], frame, *read[7:]
 
 
 def _record_each(

@@ -24,7 +24,7 @@ def record_thing(thing: Thing, draw_list: DrawList) -> None:
     elif isinstance(thing, MapLayer):
         draw_list.add(partial(visible_runs, thing))
     else:
-        raise TypeError(f"cannot draw {thing!r}; frames and textures are drawn with blit")
+        raise TypeError(f"cannot draw {thing!r}; blit draws frames, and draw_all lists of sprites")
 
 
 def record_things(things: Iterable[Thing], draw_list: DrawList) -> None:

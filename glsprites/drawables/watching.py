@@ -14,9 +14,14 @@ from glsprites.batch.memo import Memo
 
 
 class Watched(property):
-    """A field whose value is in the attribute `stored`. Its setter sets `kept` to None."""
+    """A field whose value is in the attribute `stored`.
 
-    def __init__(self, stored: str, kept: str, setter: Callable[[Any, Any], None]) -> None:
+    `kept` names the attributes that hold what is worked out from it. None in them means nothing.
+    """
+
+    def __init__(
+        self, stored: str, kept: tuple[str, ...], setter: Callable[[Any, Any], None]
+    ) -> None:
         super().__init__(attrgetter(stored), setter, lambda owner: delattr(owner, stored))
         self.stored, self.kept = stored, kept
 
@@ -24,8 +29,13 @@ class Watched(property):
 class _Unwatched:
     """Hides a watched field from a subclass, whose instances then hold it as a plain attribute."""
 
-    def __get__(self, owner: object, kind: type) -> None:
-        raise AttributeError("the field has not been set")
+    def __init__(self, name: str, field: Watched) -> None:
+        self._name, self._stored = name, field.stored
+
+    def __get__(self, owner: object, kind: type) -> Any:
+        if not hasattr(owner, self._stored):  # It is there if the owner's class has been changed.
+            raise AttributeError(f"{kind.__name__} has no attribute {self._name!r}")
+        return getattr(owner, self._stored)
 
 
 class _HasDict:
@@ -41,16 +51,22 @@ class HasWatchedFields(_HasDict):
     def __init_subclass__(cls, **options: Any) -> None:
         """Stop watching where that would change how a subclass behaves.
 
-        A dataclass would take a property for the default of a field that it declares. And a mixin
-        that comes first among the bases brings its own `__dict__`, which shows the stored names.
+        A later base may define the field itself. A dataclass would take a property for the default
+        of a field that it declares. And a mixin that comes first among the bases brings its own
+        `__dict__`, which would show the stored names.
         """
         super().__init_subclass__(**options)
         first_with_dict = next(base for base in cls.__mro__ if "__dict__" in vars(base))
-        for name in _watched_fields(cls).keys() - vars(cls).keys():
-            if name in inspect.get_annotations(cls) or first_with_dict is not HasWatchedFields:
-                setattr(cls, name, _Unwatched())
+        for name, field in _watched_fields(cls).items():
+            members = [vars(base)[name] for base in cls.__mro__ if name in vars(base)]
+            if len(members) > 1:
+                setattr(cls, name, members[1])
+            elif name not in vars(cls) and (
+                name in inspect.get_annotations(cls) or first_with_dict is not HasWatchedFields
+            ):
+                setattr(cls, name, _Unwatched(name, field))
 
-    @property  # type: ignore[override]
+    @property
     def __dict__(self) -> "_Attributes":
         return _Attributes(self)
 
@@ -60,20 +76,15 @@ class HasWatchedFields(_HasDict):
         _real_dict(self).clear()
         vars(self).update(attributes)
 
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *vars(self)})
-
     def __getstate__(self) -> object:
-        """Leave what is kept out of a pickle or a copy, for which it may be wrong."""
-        _Attributes(self).forget()
-        return super().__getstate__()
+        """Give a pickle or a copy the fields' own names, and nothing that is kept."""
+        state = super().__getstate__()  # With slots, it is a pair.
+        return (vars(self).copy(), state[1]) if isinstance(state, tuple) else vars(self).copy()
 
 
-@Memo
-def watches_all(kind: type) -> bool:
-    """Say whether a class still watches every field that any of its bases does."""
-    watched = _watched_fields(kind).keys()
-    return all(_watched_fields(base).keys() <= watched for base in kind.__mro__)
+def watches_all(kind: type, base: type) -> bool:
+    """Say whether a subclass still has every watched field of a base."""
+    return all(getattr(kind, name, None) is getattr(base, name) for name in _names(base)[0])
 
 
 def _watched_fields(kind: type) -> dict[str, Watched]:
@@ -81,47 +92,58 @@ def _watched_fields(kind: type) -> dict[str, Watched]:
     return {name: member for name, member in members.items() if isinstance(member, Watched)}
 
 
-_watched_fields_of = Memo(_watched_fields)
+@Memo
+def _names(kind: type) -> tuple[dict[str, str], dict[str, str], dict[str, None]]:
+    """Return where each field is stored, the reverse of that, and None for each kept attribute."""
+    fields = _watched_fields(kind)
+    stored = {name: field.stored for name, field in fields.items()}
+    everywhere = [each for base in kind.__mro__ for each in _watched_fields(base).values()]
+    kept = dict.fromkeys(name for field in everywhere for name in field.kept)
+    return stored, {place: name for name, place in stored.items()}, kept
 
 
-class _Attributes(MutableMapping[str, Any]):
-    """What `vars` gives: a live view of the attributes, with each field under its own name."""
+# Type checkers take `dict` for a subclass of `MutableMapping`, and so refuse this order of bases.
+_Dict: Any = dict
+
+
+class _Attributes(MutableMapping[str, Any], _Dict):  # type: ignore[misc]
+    """What `vars` gives: a live view of the attributes, with each field under its own name.
+
+    It is a `dict` as well, filled once, for code that insists on one.
+    """
 
     def __init__(self, owner: HasWatchedFields) -> None:
-        fields = _watched_fields_of(type(owner))
         self._real = _real_dict(owner)
-        self._stored = {name: field.stored for name, field in fields.items()}
-        self._kept = {field.kept for field in fields.values()}
+        self._stored, self._shown, self._nothing_kept = _names(type(owner))
+        _Dict.update(self, self.copy())
 
     def __getitem__(self, name: str) -> Any:
-        return None if name in self._kept else self._real[self._stored.get(name, name)]
+        return None if name in self._nothing_kept else self._real[self._stored.get(name, name)]
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._real[self._stored.get(name, name)] = value
-        self.forget()
+        self.update({name: value})
 
     def __delitem__(self, name: str) -> None:
         del self._real[self._stored.get(name, name)]
 
     def __iter__(self) -> Iterator[str]:
-        names = {stored: name for name, stored in self._stored.items()}
-        return iter([names.get(stored, stored) for stored in self._real])
+        return iter(self.copy())
 
     def __len__(self) -> int:
         return len(self._real)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)
+        return dict, (self.copy(),)
 
-    def __repr__(self) -> str:
-        return repr(dict(self))
+    def __ior__(self, other: Any) -> "_Attributes":
+        self.update(other)
+        return self
 
-    def __or__(self, other: dict[str, Any]) -> dict[str, Any]:
-        return dict(self) | other
+    def update(self, *others: Any, **more: Any) -> None:
+        given = dict(*others, **more)
+        self._real.update(zip(map(self._stored.get, given, given), given.values(), strict=True))
+        self._real.update(self._nothing_kept)
 
     def copy(self) -> dict[str, Any]:
-        return dict(self)
-
-    def forget(self) -> None:
-        """Throw away what the owner keeps."""
-        self._real.update(dict.fromkeys(self._kept))
+        names: Iterator[Any] = map(self._shown.get, self._real, self._real)
+        return dict(zip(names, self._real.values(), strict=True)) | self._nothing_kept

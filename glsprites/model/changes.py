@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 Region = TypeVar("Region")
 
-_lock = threading.Lock()  # One for all logs, because a log that held its own could not be pickled.
+_lock = threading.RLock()  # One for all logs, because a log that held its own could not be pickled.
 
 
 class ChangeLog(Generic[Region]):

@@ -193,6 +193,8 @@ def test_a_layers_row_comes_back_when_no_argument_masks_it(manager):
     assert shown() == (1, None)
     layer.update(1, scale=1)
     assert shown() == (2, 1)
+    layer.update(1, positions=hiding(points, 1, np.nan)[1])
+    assert shown() == (1, None)
     assert gs.pick((0, 0), sheet, hiding(np.zeros((3, 2)), 2, 0)) == 1
 
 

@@ -4,7 +4,9 @@ import copy
 import dataclasses
 import functools
 import gc
+import json
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -183,3 +185,50 @@ def test_a_replaced_texture_lives_until_the_frame_is_done(manager):
     gc.collect()
     manager.blit(solid((30, 0, 0)), (2, 0))
     assert render(manager)[0, :3, 0].tolist() == [10, 20, 30]
+
+
+def test_a_later_base_may_define_a_field(manager):
+    class Body:
+        shadow_depth = 3
+        width = property(lambda self: 2, lambda self, value: None)
+
+    class Crate(gs.Sprite, Body):
+        pass
+
+    crate = Crate(manager, (0, 0, 5, 1), solid((10, 0, 0)))
+    assert (Crate.shadow_depth, row(manager, crate)) == (3, [10, 10])
+
+
+@each_kind
+def test_vars_and_the_pickled_state_are_dicts_of_the_fields_alone(manager, kind):
+    texture = solid((10, 0, 0))
+    sprite, twin = (kind(manager, (0, 0, 2, 1), texture) for _ in range(2))
+    if kind is not MixinFirst:  # Its mixin gives it a plain `__dict__`, with all that is in it.
+        row(manager, sprite)
+    assert isinstance(vars(sprite), dict) and vars(sprite) == vars(twin)
+    assert json.loads(json.dumps({"mine": 1} | vars(sprite), default=str))["width"] == 2
+    state = dict(sprite.__getstate__())
+    assert state.pop("texture") is texture and texture not in state.values()
+
+
+def test_a_replaced_texture_is_not_kept_alive(manager):
+    sprite = gs.Sprite(manager, (0, 0, 1, 1), solid((10, 0, 0)))
+    row(manager, sprite)
+    old, sprite.texture = weakref.ref(sprite.texture), solid((20, 0, 0))
+    assert old() is None
+
+
+def test_subclasses_of_the_manager_and_of_a_layer_keep_their_own_names_and_signatures(device):
+    class Manager(gs.SpriteManager):
+        def __init__(self):
+            super().__init__(device)
+            self._draw_list = []
+
+    class Layer(gs.SpriteLayer):
+        def extend(self, positions, frames=0, *, shadow_depth, tint, scale, rotation, visible):
+            super().extend(positions)
+
+    manager, texture = Manager(), solid((10, 0, 0))
+    gs.Sprite(manager, (0, 0, 1, 1), texture).draw()
+    manager.draw(Layer(gs.Sheet.from_images([texture]), [(1, 0)]))
+    assert render(manager)[0, :3, 0].tolist() == [10, 10, 0]
