@@ -19,7 +19,7 @@ def gl_address(device: gs.Device, name: str) -> int:
 
 def atlas_pages(device: gs.Device) -> int:
     """Return how many pages a device's atlas has."""
-    return renderer_of(device).images.atlas.pages.layers
+    return len(renderer_of(device)._images._atlas._pages)
 
 
 def is_software(renderer: str) -> bool:

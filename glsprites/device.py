@@ -98,7 +98,7 @@ class Device:
         """
         check_target(target)
         with renderer_of(self).context:
-            viewport = viewport_of(self, target)
+            viewport = viewport_of(self, target, will_draw=False)
             pixels = output_array(out, (*viewport.size[::-1], 4))
             surface.read(self._context, viewport, pixels)
         if not premultiplied:
@@ -149,8 +149,8 @@ class Device:
         try:
             with context:
                 self._host_size = Viewport.bound(context.gl).size
-                self._own_surface()
                 self._renderer = Renderer(context)
+                self._own_surface()
         except BaseException:
             self._release()
             raise
@@ -180,7 +180,8 @@ class Device:
         if self._own_size is None:
             return None
         if self._surface is None or self._surface.viewport.size != self._own_size:
-            old, self._surface = self._surface, Surface(self._context, self._own_size)
+            assert self._renderer is not None
+            old, self._surface = self._surface, self._renderer.surface(self._own_size)
             if old is not None:
                 old.release()
         return self._surface
@@ -211,11 +212,13 @@ def renderer_of(device: Device) -> Renderer:
     return renderer
 
 
-def viewport_of(device: Device, target: RenderTarget | None = None) -> Viewport:
+def viewport_of(device: Device, target: RenderTarget | None, will_draw: bool = True) -> Viewport:
     """Return where a device draws, or a target is drawn into. Call it inside the context."""
     assert device._renderer is not None
-    own = device._own_surface() if target is None else device._renderer.images.surface(target)
+    own = device._own_surface() if target is None else device._renderer.surface_of(target)
     if own is not None:
+        if target is not None and will_draw:
+            own.note_change(own.viewport.box)
         return own.viewport
     viewport = Viewport.bound(device._context.gl)
     viewport.check_complete(device._context.gl)

@@ -12,7 +12,7 @@ void main() {
     // Two rows a frame: its corner and size; then its source's left and top, and its image.
     vec4 box = table_row(int(in_frame) * 2), at = table_row(int(in_frame) * 2 + 1);
     vec4 cut = vec4(at.xy, box.zw * in_visible);
-    vec2 scale = MAPPED == 1 ? in_scale : vec2(1.0);
+    vec2 scale = MAPPED + MAGNIFIED > 0 ? in_scale : vec2(1.0);
     vec2 turn = TURNED == 1 ? in_turn : vec2(1.0, 0.0);
     vec2 size = cut.zw * scale;
     emit(Quad(times(box.xy * scale, turn) + (in_position - 0.5),

@@ -6,12 +6,13 @@
 //
 // Each quad is one instance of a ten-vertex strip: vertices 0-3 are its shadow, 4 and 5 join
 // with empty triangles, and 6-9 are the sprite. A batch with no shadows draws only 6-9.
+// A baked quad is six vertices of two triangles instead, after six for its shadow.
 
 uniform vec4 camera;    // xy: the eye, in the world; zw: where the eye lands in the view.
 uniform vec2 lens;      // Zoom and rotation, as a complex factor.
 uniform vec4 to_clip;   // xy: scale; zw: offset.
-uniform sampler2DArray table;  // A layer's frames, the scenes' cameras, or meshes.
-uniform sampler2DArray images; // Where each picture is on this device.
+uniform sampler2D table;  // A layer's frames, the scenes' cameras, or meshes.
+uniform sampler2D images; // Where each picture is on this device.
 
 struct Quad {
     vec2 corner, across, down;
@@ -21,14 +22,17 @@ struct Quad {
     int lookup; // The quad's scene, or its mesh counted from 1.
 };
 
-vec4 table_row(int row) {
-    return texelFetch(table, ivec3(row & 1023, row >> 10, 0), 0);
+vec4 row_of(sampler2D rows, int row) {
+    return texelFetch(rows, ivec2(row & 1023, row >> 10), 0);
 }
 
-// An image has two rows: its x, y, page and whether it is filtered; then its width and height.
-vec4 image_row(int image, int which) {
-    int row = image * 2 + which;
-    return texelFetch(images, ivec3(row & 1023, row >> 10, 0), 0);
+vec4 table_row(int row) {
+    return row_of(table, row);
+}
+
+// A picture's rectangle in its store. The width is negative if the picture is filtered.
+vec4 place_of(int image) {
+    return row_of(images, image);
 }
 
 vec2 times(vec2 a, vec2 b) {
@@ -71,9 +75,9 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
     quad_box = vec4(corner, extent);
     axes = tilted ? vec4(across / extent.x, down / extent.y) : sign(vec4(across, down));
     source = quad.source;
-    vec4 at = image_row(quad.image, 0);
-    place = vec4(at.xy, WRAPPED == 1 ? image_row(quad.image, 1).xy : vec2(0.0));
-    traits = vec4(at.zw, tilted, 0.0);
+    vec4 at = place_of(quad.image);
+    place = abs(at);
+    traits = vec3(at.z < 0.0, tilted, 0.0);
     if (extent.x == 0.0 || extent.y == 0.0) return vec2(0.0);
     if (tilted) return tilted_vertex(corner, which);
     vec2 diagonal = quad.across + quad.down;
@@ -83,19 +87,29 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
     return upright_vertex(corner, to_view(quad.corner + diagonal, view), which);
 }
 #else
-vec2 one_to_one_vertex(Quad quad, vec4 view, vec2 which) {
+// Each texel covers whole pixels: just one, unless the quad is baked and magnified.
+vec2 whole_texel_vertex(Quad quad, vec4 view, vec2 which, bool is_shadow) {
+    vec2 zoom = vec2(1.0), store_size = vec2(textureSize(pages, 0));
+    if (MAGNIFIED == 1) {
+        zoom = max(round((quad.across + quad.down) / max(quad.source.zw, 1.0)), 1.0) * lens.x;
+    }
     vec2 first = ceil(to_view(quad.corner, view));
-    vec2 vertex = clamp(first + which * quad.source.zw, vec2(0.0), view_size);
-    vec4 at = image_row(quad.image, 0);
-    vec2 texel = at.xy + quad.source.xy + (vertex - first);
-    page_uv = vec3(texel / vec2(textureSize(pages, 0).xy), at.z);
+    vec2 vertex = clamp(first + which * quad.source.zw * zoom, vec2(0.0), view_size);
+    vec2 texel = place_of(quad.image).xy + quad.source.xy + (vertex - first) / zoom;
+    if (BAKED == 1 && is_shadow) texel.y += store_size.y / 2.0;
+    page_uv = BAKED == 1 ? (texel / store_size).yx : texel / store_size; // baked.frag says why.
     return vertex;
 }
 #endif
 
 void emit(Quad quad) {
+#if BAKED
+    bool is_shadow = SHADOWS == 1 && gl_VertexID < 6;
+    int index = (0xDA4 >> 2 * (gl_VertexID % 6)) & 3; // 0, 1, 2, then 2, 1, 3.
+#else
     bool is_shadow = SHADOWS == 1 && gl_VertexID < 5;
     int index = is_shadow ? min(gl_VertexID, 3) : max(gl_VertexID - 6, 0);
+#endif
     if (is_shadow) {
         quad.corner += quad.shadow_depth;
         if (quad.shadow_depth <= 0.0) index = 0;
@@ -107,7 +121,7 @@ void emit(Quad quad) {
 #if TINTED
     diffuse = quad.tint;
 #endif
-#if SHADOWS
+#if SHADOWS && !BAKED
     shadow_pass = float(is_shadow);
 #endif
 #if MAPPED
@@ -123,12 +137,12 @@ void emit(Quad quad) {
         diffuse = table_row(first_row + 4 + index);
         w = 1.0 / table_row(first_row + 8)[index];
         quad_box.zw = source.zw;
-        traits.zw = vec2(0.0, 1.0);
+        traits.yz = vec2(0.0, 1.0);
     }
 #endif
     pixel = vertex;
 #else
-    vec2 vertex = one_to_one_vertex(quad, view, which);
+    vec2 vertex = whole_texel_vertex(quad, view, which, is_shadow);
 #endif
 
     if (SCENES == 1) vertex.y += float(quad.lookup) * view_size.y;

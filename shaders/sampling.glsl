@@ -12,7 +12,7 @@ vec4 straight(vec4 color) {
 // How far the pixel's centre lies along the quad's two edges.
 vec2 distance_along() {
 #if MESHES
-    if (traits.w > 0.0) return mesh_texel;
+    if (traits.z > 0.0) return mesh_texel;
 #endif
     vec2 offset = floor(pixel) - quad_box.xy;
     return TURNED == 1 ? vec2(dot(offset, axes.xy), dot(offset, axes.zw)) : offset * axes.xw;
@@ -23,7 +23,7 @@ bool is_covered(vec2 along) {
     vec2 margin = vec2(exp2(-10.0));
     bool in_quad = all(greaterThanEqual(along, -2.0 * margin))
         && all(lessThan(along, quad_box.zw - margin));
-    return traits.z == 0.0 || (in_quad && pixel.y >= 0.0 && pixel.y < view_size.y);
+    return traits.y == 0.0 || (in_quad && pixel.y >= 0.0 && pixel.y < view_size.y);
 }
 
 // Fetches a texel, counted from the source's corner. It never leaves the source rectangle.
@@ -31,7 +31,7 @@ vec4 fetch(vec2 texel) {
     vec2 last = max(ceil(fract(source.xy) + source.zw) - 1.0, 0.0);
     texel = floor(source.xy) + clamp(texel, vec2(0.0), last);
     if (WRAPPED == 1) texel -= place.zw * floor((texel + 0.5) / place.zw);
-    vec4 color = texelFetch(pages, ivec3(place.xy + texel, traits.x), 0);
+    vec4 color = texelFetch(pages, ivec2(place.xy + texel), 0);
     return TARGET == 1 ? straight(color) : color;
 }
 
@@ -57,7 +57,7 @@ vec4 sample_texel(out vec2 uv) {
 #endif
     uv = clamp(along / quad_box.zw, 0.0, 1.0);
     vec2 scaled = along * source.zw + fract(source.xy) * quad_box.zw; // Texels times the extent.
-    return LINEAR == 1 && traits.y > 0.0 ? sample_linear(scaled) : sample_nearest(scaled);
+    return LINEAR == 1 && traits.x > 0.0 ? sample_linear(scaled) : sample_nearest(scaled);
 }
 #else
 // Every pixel centre falls on a texel centre, so interpolation cannot choose wrongly.

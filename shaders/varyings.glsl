@@ -8,8 +8,10 @@
 //   TARGET           the texture is a render target, which holds premultiplied colour
 //   SCENES           quads belong to many scenes, stacked down the surface
 //   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
+//   BAKED            llvmpipe's quick rasteriser draws them, from a baked store; see rectangles.py
+//   MAGNIFIED        some baked quad may be magnified by a whole number
 
-uniform sampler2DArray pages;
+uniform sampler2D pages;
 uniform vec2 view_size;
 
 #if MAPPED
@@ -17,10 +19,10 @@ VARYING vec2 pixel;       // Position in the view; its floor names the pixel exa
 flat VARYING vec4 quad_box; // xy: the corner, where the source starts; zw: the edges' lengths.
 flat VARYING vec4 axes;   // The unit vectors along the top edge and down the left edge.
 flat VARYING vec4 source; // The source rectangle, in texels.
-flat VARYING vec4 place;  // The texture's rectangle on its page.
-flat VARYING vec4 traits; // x: page; y: is filtered; z: is tilted; w: is a mesh.
+flat VARYING vec4 place;  // The texture's rectangle in its store.
+flat VARYING vec3 traits; // x: is filtered; y: is tilted; z: is a mesh.
 #else
-VARYING vec3 page_uv;
+VARYING vec2 page_uv;
 #endif
 
 #if MESHES
@@ -30,6 +32,6 @@ VARYING vec4 diffuse;
 flat VARYING vec4 diffuse;
 #endif
 
-#if SHADOWS
+#if SHADOWS && !BAKED
 VARYING float shadow_pass;
 #endif

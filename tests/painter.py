@@ -1,8 +1,12 @@
 """A slow, plain statement of the drawing rules in numpy, and pictures to try them on."""
 
+import gc
+
 import numpy as np
 
 import glsprites as gs
+from glsprites.device import context_of
+from glsprites.gl.storage import Store
 
 
 def noise(rng, width, height, opaque=True):
@@ -27,6 +31,14 @@ def render(manager, **options):
     """Finish the frame, on transparent black unless told otherwise, and return its pixels."""
     manager.finish_draw(**{"clear": (0, 0, 0, 0)} | options)
     return manager.device.read(options.get("target"))
+
+
+def stored_pixels(device):
+    """Return how many pixels the GPU textures hold that a device keeps copies of pictures in."""
+    gc.collect()
+    stores = (each for each in gc.get_objects() if type(each) is Store and each.name)
+    gl = context_of(device).gl
+    return sum(each.size[0] * each.size[1] for each in stores if each._gl is gl)
 
 
 def worst(actual, expected):

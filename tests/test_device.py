@@ -143,7 +143,7 @@ def test_a_failed_allocation_leaves_the_device_usable(device):
         device, scene = gs.Device.headless(hosting.SIZE), hosting.Scene()
         manager, before = gs.SpriteManager(device), scene.pixels(device)
         large = gs.Texture(np.zeros((5000, 5000, 4), np.uint8))
-        pages = [gs.Texture(np.zeros((2048, 1100, 4), np.uint8)) for _ in range(4)]
+        pages = [gs.Texture(np.zeros((2048, 1100, 4), np.uint8)) for _ in range(12)]
         in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (in_use + 60 * 2**20, -1))
         for pictures in ([large], [gs.RenderTarget((9000, 9000))], pages, None):

@@ -5,13 +5,17 @@ This is the only place that decides where a batch ends and which shader features
 """
 
 from bisect import bisect
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from itertools import pairwise
+from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from glsprites.batch import rectangles
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, Payload, by_quad
 from glsprites.batch.quads import MESH, SCALED, SHADOWED, TINTED, TURNED, WRAPS, QuadTable
@@ -19,16 +23,17 @@ from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
 from glsprites.batch.state import Blend, State
 from glsprites.checks.values import Array
-from glsprites.model.texture import Picture, Texture, texels
+from glsprites.model.texture import Picture, Texture, changes_of, texels
 
 Features: TypeAlias = frozenset[str]
 Needs: TypeAlias = tuple[int, bool, bool]  # Traits; whether any is filtered; whether in scenes.
 
 FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
-    *("TARGET", "SCENES", "EFFECT", "BLENDED"),
+    *("TARGET", "SCENES", "EFFECT", "BLENDED", "BAKED", "MAGNIFIED"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
+_KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES"})
 _FOR_TRAITS = {
     SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
     SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES",
@@ -61,7 +66,8 @@ class Batch(Generic[Store]):
     """`count` quads from number `first`, in a layer or else in the stream, for one draw call.
 
     `on_opaque` says that the surface is known to be opaque. With `passes_apart`, each shadow and
-    each sprite needs a draw call of its own.
+    each sprite needs a draw call of its own. `quick_pixels` is about how many it draws, if it has
+    the feature `BAKED`. `parts` are the quads that it was made of.
     """
 
     state: State
@@ -70,12 +76,23 @@ class Batch(Generic[Store]):
     first: int
     count: int
     features: Features
-    tables: list[QuadTable]
+    parts: list[tuple[Payload, int, int]]
     on_opaque: bool
     passes_apart: bool = False
+    quick_pixels: float = 0
 
 
-Span: TypeAlias = tuple[Run, int, int]
+class Driver(NamedTuple, Generic[Store]):
+    """A driver's name, and its answer to whether some pixels of a store are worth baking for.
+
+    That function takes the store, the number of pixels, and whether shadows are among them.
+    """
+
+    name: str
+    is_worth_baking: Callable[[Store, float, bool], bool]
+
+
+RunPart: TypeAlias = tuple[Run, int, int]
 """The quads of a run from a start up to a stop."""
 
 
@@ -84,14 +101,16 @@ def make_batches(
     view: View,
     placements: Mapping[QuadTable, Placement[Store]],
     is_opaque: bool,
-) -> tuple[list[Span], list[Batch[Store]], int]:
+    driver: Driver[Store] | None = None,
+) -> tuple[list[RunPart], list[Batch[Store]], int]:
     """Return what the stream is to hold, the batches, and the number of quads, shadows included.
 
     Neighbours share a batch if they have the same state and store, and neither is a layer.
-    `is_opaque` says that the surface is known to be opaque at the start.
+    `is_opaque` says that the surface is known to be opaque at the start. Without a `driver`,
+    none is drawn by a quick rasteriser.
     """
     surveys: dict[Payload, _Survey[Store]] = {}
-    stream: list[Span] = []
+    stream: list[RunPart] = []
     batches: list[Batch[Store]] = []
     open_batch: Batch[Store] | None = None
     streamed = quads = 0
@@ -113,16 +132,25 @@ def make_batches(
             if open_batch and open_batch.store is store and open_batch.state == state:
                 open_batch.count += count
                 open_batch.features |= features
-                open_batch.tables.append(payload.table)
+                open_batch.parts.append((payload, start, start + count))
             else:
-                tables = [payload.table]
-                batch = Batch(state, store, layer, first, count, features, tables, is_opaque)
+                parts = [(payload, start, start + count)]
+                batch = Batch(state, store, layer, first, count, features, parts, is_opaque)
                 batches.append(batch)
                 open_batch = batch if layer is None else None
-            first += count
+            first, start = first + count, start + count
         is_opaque = is_opaque and state.blend != "replace"  # No other mode lowers alpha.
     _part_grey_shadows(batches)
+    if driver and rectangles.has_quick_rasteriser(driver.name) and rectangles.has_whole_zoom(view):
+        batches = [part for batch in batches for part in _quickened(batch, surveys, view, driver)]
     return stream, batches, quads
+
+
+def interleaved_stores(batches: list[Batch[Store]], times: int) -> set[Store]:
+    """Return the stores that began more than so many batches which need not otherwise end."""
+    pairs = pairwise(batches)
+    begun = Counter(b.store for a, b in pairs if a.store is not b.store and a.state == b.state)
+    return {store for store, count in begun.items() if count > times}
 
 
 @cache
@@ -154,6 +182,7 @@ class _Survey(Generic[Store]):
             traits, self.quads = payload.summary()
         if view.lens != 1:
             traits |= TURNED if view.lens.imag else SCALED
+        self.quick_pixels: Array | None = None
         self.needs: Needs = traits, placement.is_filtered, view.in_scenes
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:
@@ -172,6 +201,41 @@ class _Survey(Generic[Store]):
         return stretches
 
 
+def _quickened(
+    batch: Batch[Store], surveys: dict[Payload, _Survey[Store]], view: View, driver: Driver[Store]
+) -> Iterator[Batch[Store]]:
+    """Yield a batch, or its parts, with `BAKED` wherever the quick rasteriser should draw."""
+    if batch.state.blend != "alpha" or batch.state.effect is not None:
+        yield batch
+        return
+    stretches: Iterable[tuple[int, float]]
+    most = rectangles.most_pixels(view, batch.state.clip)
+    if batch.features - {"TARGET"} <= _KEPT_WHEN_BAKED:
+        stretches = [
+            (batch.count, sum(rectangles.plain_pixels(*part, most) for part in batch.parts))
+        ]
+    else:
+        pixels = []
+        for payload, start, stop in batch.parts:
+            survey = surveys[payload]
+            if survey.quick_pixels is None:
+                survey.quick_pixels = rectangles.quick_pixels(payload, view, survey.needs[1])
+            pixels.append(survey.quick_pixels[start:stop])
+        stretches = list(rectangles.stretches(np.concatenate(pixels).clip(max=most)))
+    total, shadows = sum(pixels for _, pixels in stretches), "SHADOWS" in batch.features
+    if not total or not driver.is_worth_baking(batch.store, total * (1 + shadows), shadows):
+        yield batch
+        return
+    baked = batch.features & _KEPT_WHEN_BAKED | _named(
+        BAKED=1, MAGNIFIED="MAPPED" in batch.features
+    )
+    first = batch.first
+    for count, quick_pixels in stretches:
+        features = baked if quick_pixels else batch.features
+        yield replace(batch, first=first, count=count, features=features, quick_pixels=quick_pixels)
+        first += count
+
+
 def _part_grey_shadows(batches: list[Batch[Store]]) -> None:
     """Mark the batches whose shadows cannot be blended in the same draw call as their sprites.
 
@@ -181,13 +245,24 @@ def _part_grey_shadows(batches: list[Batch[Store]]) -> None:
     is_soft: dict[QuadTable, bool] = {}
     for batch in batches:
         if batch.state.blend == "multiply" and not batch.on_opaque and "SHADOWS" in batch.features:
-            for table in batch.tables:
+            tables = [payload.table for payload, _, _ in batch.parts]
+            for table in tables:
                 if table not in is_soft:
                     is_soft[table] = any(map(_may_be_soft, table.pictures.values()))
-            batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, batch.tables))
+            batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, tables))
+
+
+_softness: WeakKeyDictionary[Texture, tuple[int, bool]] = WeakKeyDictionary()
 
 
 def _may_be_soft(picture: Picture) -> bool:
+    """Say whether a picture may give partial alpha. Each texel is looked at only once."""
     if not isinstance(picture, Texture) or picture.filter == "linear":
         return True
-    return bool((texels(picture)[..., 3] % 255).any())
+    whole = 0, 0, *picture.size
+    version, is_soft = _softness.get(picture, (None, False))
+    regions, version = changes_of(picture).since(version, whole)
+    alphas = (texels(picture)[y : y + height, x : x + width, 3] for x, y, width, height in regions)
+    is_soft = (is_soft and whole not in regions) or any((each % 255).any() for each in alphas)
+    _softness[picture] = version, is_soft
+    return is_soft

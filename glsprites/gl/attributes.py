@@ -35,18 +35,18 @@ class VertexArray:
         """Make this the array that `draw` reads."""
         self._gl.BindVertexArray(self._name)
 
-    def draw(self, vertices: tuple[int, int], first: int, count: int) -> None:
-        """Draw `count` quads from number `first`, given the start and length of each's strip.
+    def draw(self, vertices: tuple[int, int, int], first: int, count: int) -> None:
+        """Draw `count` quads from number `first`, given a primitive, a first vertex and a length.
 
         OpenGL 3.3 cannot start at an instance other than 0. Without the extension that can, the
         attributes' pointers are moved instead, which takes longer than the draw call.
         """
         if first and self._has_base_instance:
             self._point_at(0)
-            self._gl.DrawArraysInstancedBaseInstance(api.TRIANGLE_STRIP, *vertices, count, first)
+            self._gl.DrawArraysInstancedBaseInstance(*vertices, count, first)
         else:
             self._point_at(first)
-            self._gl.DrawArraysInstanced(api.TRIANGLE_STRIP, *vertices, count)
+            self._gl.DrawArraysInstanced(*vertices, count)
 
     def _point_at(self, first: int) -> None:
         if first == self._first:

@@ -23,9 +23,10 @@ class Cache(Generic[Owner, Copy]):
         """Return the owner's copy, if it has one."""
         return self._copies.get(ref(owner))
 
-    def owners(self) -> list[Owner | None]:
-        """Return every owner, or None for one that is gone."""
-        return [owner() for owner in self._copies]
+    def items(self) -> list[tuple[Owner, Copy]]:
+        """Return every owner that is alive, with its copy."""
+        pairs = [(owner(), copy) for owner, copy in self._copies.items()]
+        return [(owner, copy) for owner, copy in pairs if owner is not None]
 
     def add(self, owner: Owner, copy: Copy) -> Copy:
         """Keep and return `copy`."""
@@ -41,8 +42,8 @@ class Cache(Generic[Owner, Copy]):
         while self._dropped:
             self._release(self._copies.pop(self._dropped.pop()))
 
-    def release(self) -> None:
-        """Release every copy."""
+    def release(self, how: Callable[[Copy], None] | None = None) -> None:
+        """Release every copy, in the usual way unless another is given."""
         while self._copies:
-            self._release(self._copies.popitem()[1])
+            (how or self._release)(self._copies.popitem()[1])
         self._dropped.clear()

@@ -1,4 +1,4 @@
-"""Finds room for rectangles on square pages, and takes it back. Pure arithmetic; no GL."""
+"""Finds room for rectangles on a page, and takes it back. Pure arithmetic; no GL."""
 
 import bisect
 from dataclasses import dataclass
@@ -45,7 +45,6 @@ class Line:
 class Shelf:
     """A strip across a page, for rectangles of about one height."""
 
-    page: int
     y: int
     height: int
     room: Line
@@ -60,27 +59,24 @@ class Spot(NamedTuple):
 
 
 class Packer:
-    """Packs shelves on as many pages as it takes. A rectangle never moves once it is placed."""
+    """Packs rectangles on the shelves of one page. A rectangle never moves once it is placed."""
 
-    def __init__(self, page_size: int) -> None:
-        self._page_size = page_size
-        self._pages: list[Line] = []
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self._rows = Line(size[1])
         self._shelves: dict[int, list[Shelf]] = {}
 
-    @property
-    def page_count(self) -> int:
-        """The number of pages up to the last that is in use."""
-        return len(self._pages)
-
-    def place(self, size: Size) -> Spot:
-        """Find room for a rectangle that is no larger than a page."""
+    def place(self, size: Size) -> Spot | None:
+        """Find room for a rectangle, if there is any."""
         width, height = size
         step = max(4, 1 << height.bit_length() >> 4)  # Wastes at most an eighth.
-        height = min(-(-height // step) * step, self._page_size)
+        height = -(-height // step) * step
         shelves = self._shelves.setdefault(height, [])
-        shelf = next((shelf for shelf in shelves if shelf.room.longest >= width), None)
+        shelf = next((shelf for shelf in reversed(shelves) if shelf.room.longest >= width), None)
         if shelf is None:
-            shelves.append(shelf := self._new_shelf(height))
+            if width > self.size[0] or height > self._rows.longest:
+                return None
+            shelves.append(shelf := Shelf(self._rows.take(height), height, Line(self.size[0])))
         return Spot(shelf, shelf.room.take(width), width)
 
     def free(self, spot: Spot) -> None:
@@ -89,12 +85,4 @@ class Packer:
         shelf.room.give_back(spot.x, spot.width)
         if shelf.room.is_empty:
             self._shelves[shelf.height].remove(shelf)
-            self._pages[shelf.page].give_back(shelf.y, shelf.height)
-            while self._pages and self._pages[-1].is_empty:
-                self._pages.pop()
-
-    def _new_shelf(self, height: int) -> Shelf:
-        fitting = (index for index, page in enumerate(self._pages) if page.longest >= height)
-        if (page := next(fitting, len(self._pages))) == len(self._pages):
-            self._pages.append(Line(self._page_size))
-        return Shelf(page, self._pages[page].take(height), height, Line(self._page_size))
+            self._rows.give_back(shelf.y, shelf.height)

@@ -17,7 +17,7 @@ from glsprites.errors import DeviceError
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import IMAGES_UNIT, PAGES_UNIT, TABLE_UNIT
 
-Reader: TypeAlias = Literal["stream", "layer"]
+Reader: TypeAlias = Literal["stream", "layer", "bake"]
 EffectData: TypeAlias = dict["_EffectUniform", bytes]
 
 _MOST_PROGRAMS = 256
@@ -123,8 +123,11 @@ class Programs:
         head = "#version 330 core\n" + "".join(
             f"#define {name} {int(name in features)}\n" for name in FEATURES
         )
-        vertex = _read("varyings.glsl", "quad.glsl", f"{reader}.vert")
+        quad_stage = [] if reader == "bake" else ["quad.glsl"]
+        vertex = _read("varyings.glsl", *quad_stage, f"{reader}.vert")
         fragment = _fragment_source() + (_hidden_from(effect) if effect else "")
+        if "BAKED" in features:
+            fragment = _read("varyings.glsl", "baked.frag")
         try:
             program = self._context.moderngl.program(
                 vertex_shader=f"{head}#define VARYING out\n{vertex}",

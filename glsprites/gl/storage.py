@@ -1,35 +1,80 @@
-"""GPU memory that is checked when allocated: pixel stores, tables and vertex buffers."""
+"""GPU memory that is checked when allocated: stores of pixels, tables and vertex buffers."""
 
-import moderngl
 import numpy as np
 
-from glsprites.checks.values import Array, Size
+from glsprites.checks.values import Array, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
+from glsprites.gl.context.guard import PAGES_UNIT
+from glsprites.model.changes import ChangeLog
 
-_TABLE_WIDTH = 1024  # As `table_row` in quad.glsl has it.
+_TABLE_WIDTH = 1024  # As `row_of` in quad.glsl has it.
+
+# Each is a texture's internal format, and the order and type of the channels that it is given.
+BYTES = api.RGBA8, api.RGBA, api.UNSIGNED_BYTE
+FLOATS = api.RGBA32F, api.RGBA, api.FLOAT
+DEPTH = api.DEPTH_COMPONENT16, api.DEPTH_COMPONENT, api.UNSIGNED_BYTE
+BGRA_BYTES = api.RGBA, api.BGRA, api.UNSIGNED_BYTE  # Only this makes Mesa 22 store BGRA.
 
 
-def allocate_pages(
-    context: Context, size: Size, count: int = 1, dtype: str = "f1"
-) -> moderngl.TextureArray:
-    """Return an uninitialised RGBA array texture: the one kind that the shaders sample."""
-    width, height = size
-    if max(size) > context.max_size:
-        raise DeviceError(
-            f"{width}x{height} pixels is past the limit of {context.max_size} a side "
-            f"on {context.renderer}; use smaller pieces"
-        )
-    context.gl.take_error()
-    pages = context.moderngl.texture_array((width, height, count), 4, dtype=dtype)
-    try:
-        context.gl.check(f"allocate {count} x {width}x{height} pixels")
-    except DeviceError:
-        pages.release()
-        raise
-    pages.filter = api.NEAREST, api.NEAREST
-    return pages
+class Store:
+    """A plain 2D texture: the one kind that the shaders sample. It starts uninitialised.
+
+    `changes` logs the rectangles that have been written, and `written` encloses them all.
+    """
+
+    is_target = False
+
+    def __init__(self, context: Context, size: Size, layout: tuple[int, int, int] = BYTES) -> None:
+        width, height = self.size = size
+        if max(size) > context.max_size:
+            raise DeviceError(
+                f"{width}x{height} pixels is past the limit of {context.max_size} a side "
+                f"on {context.renderer}; use smaller pieces"
+            )
+        self.changes: ChangeLog[Rect] = ChangeLog()
+        self.written: Rect = 0, 0, 0, 0
+        self._gl = gl = context.gl
+        internal, order, self._kind = layout
+        self.name = gl.generate("Textures")
+        self.use(PAGES_UNIT)
+        for parameter in (api.MIN_FILTER, api.MAG_FILTER):
+            gl.TexParameteri(api.TEXTURE_2D, parameter, api.NEAREST)
+        for parameter in (api.WRAP_S, api.WRAP_T):
+            gl.TexParameteri(api.TEXTURE_2D, parameter, api.CLAMP_TO_EDGE)
+        gl.take_error()
+        gl.TexImage2D(api.TEXTURE_2D, 0, internal, width, height, 0, order, self._kind, None)
+        try:
+            gl.check(f"allocate {width}x{height} pixels")
+        except DeviceError:
+            Store.release(self)
+            raise
+
+    def use(self, unit: int) -> None:
+        """Make this the texture that the shaders read on a unit."""
+        self._gl.ActiveTexture(api.TEXTURE0 + unit)
+        self._gl.BindTexture(api.TEXTURE_2D, self.name)
+
+    def write(self, pixels: Pixels | Array, x: int, y: int) -> int:
+        """Upload `(height, width, 4)` values, and return their number of bytes."""
+        pixels = np.ascontiguousarray(pixels)
+        rect = x, y, pixels.shape[1], pixels.shape[0]
+        self.use(PAGES_UNIT)
+        self._gl.TexSubImage2D(api.TEXTURE_2D, 0, *rect, api.RGBA, self._kind, pixels.ctypes.data)
+        self.note_change(rect)
+        return pixels.nbytes
+
+    def note_change(self, rect: Rect) -> None:
+        """Note that a rectangle has been written or drawn to."""
+        (x, y, width, height), (_, _, right, bottom) = rect, self.written
+        self.written = 0, 0, max(right, x + width), max(bottom, y + height)
+        self.changes.add(rect)
+
+    def release(self) -> None:
+        """Free the GPU memory. Releasing again does nothing."""
+        name, self.name = self.name, 0
+        self._gl.delete("Textures", name)
 
 
 class Table:
@@ -37,34 +82,32 @@ class Table:
 
     def __init__(self, context: Context, unit: int) -> None:
         self._context, self._unit = context, unit
-        self._texture: moderngl.TextureArray | None = None
+        self._store: Store | None = None
 
     def write(self, rows: Array, changed: slice = slice(None)) -> int:
         """Take new rows, of which only some may have changed. Return the bytes uploaded."""
         lines = -(-len(rows) // _TABLE_WIDTH)
-        if self._texture is None or self._texture.height < lines:
-            larger = allocate_pages(self._context, (_TABLE_WIDTH, lines), dtype="f4")
+        if self._store is None or self._store.size[1] < lines:
             self.release()
-            self._texture, changed = larger, slice(None)
+            self._store, changed = Store(self._context, (_TABLE_WIDTH, lines), FLOATS), slice(None)
         start, stop, _ = changed.indices(len(rows))
         top = start // _TABLE_WIDTH
         rows = rows[top * _TABLE_WIDTH : -(-stop // _TABLE_WIDTH) * _TABLE_WIDTH]
         width, height = min(len(rows), _TABLE_WIDTH), -(-len(rows) // _TABLE_WIDTH)
         padded = np.zeros((width * height, 4), np.float32)
         padded[: len(rows)] = rows
-        self._texture.write(padded, (0, top, 0, width, height, 1))
-        return padded.nbytes
+        return self._store.write(padded.reshape(height, width, 4), 0, top)
 
     def use(self) -> None:
         """Make this the table that the shaders read on its unit."""
-        if self._texture is not None:
-            self._texture.use(self._unit)
+        if self._store is not None:
+            self._store.use(self._unit)
 
     def release(self) -> None:
         """Free the GPU memory."""
-        if self._texture is not None:
-            self._texture.release()
-            self._texture = None
+        store, self._store = self._store, None
+        if store is not None:
+            store.release()
 
 
 class VertexBuffer:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glsprites.batch.batcher import Span
+from glsprites.batch.batcher import RunPart
 from glsprites.batch.quads import QUAD
 from glsprites.gl.attributes import Attribute, VertexArray
 from glsprites.gl.context import api
@@ -34,19 +34,19 @@ class Stream:
             ],
         )
 
-    def upload(self, spans: list[Span]) -> int:
-        """Upload the quads of some spans, one after another, and return the number of bytes."""
-        size = sum([stop - start for _, start, stop in spans]) * QUAD.itemsize
+    def upload(self, parts: list[RunPart]) -> int:
+        """Upload the quads of some parts, one after another, and return the number of bytes."""
+        size = sum([stop - start for _, start, stop in parts]) * QUAD.itemsize
         # A host or a window has frames in flight, and writing over their quads would wait for
         # them. Fresh storage, Direct3D's "discard", does not. Headless frames are read back.
         if size > self._buffer.size or (size and self._discards):
             self._buffer.resize(size + size // 4)
         uploaded = filled = 0
-        for run, start, stop in spans:
+        for run, start, stop in parts:
             while start < stop:
-                part = self._chunk[filled : filled + stop - start]
-                run.fill(part, start)
-                start, filled = start + len(part), filled + len(part)
+                out = self._chunk[filled : filled + stop - start]
+                run.fill(out, start)
+                start, filled = start + len(out), filled + len(out)
                 if filled == _CHUNK or uploaded + filled * QUAD.itemsize == size:
                     uploaded += self._buffer.write(self._bytes[: filled * QUAD.itemsize], uploaded)
                     filled = 0

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glsprites.batch.rectangles import has_quick_rasteriser
 from glsprites.batch.state import Edges
 from glsprites.checks.values import RGBA, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.context import Context
-from glsprites.gl.storage import allocate_pages
+from glsprites.gl.storage import BGRA_BYTES, BYTES, DEPTH, Store
 
 
 class Viewport(NamedTuple):
@@ -21,6 +22,7 @@ class Viewport(NamedTuple):
     framebuffer: int
     box: Rect
     bottom_up: bool = False
+    surface: "Surface | None" = None  # It is None for a host's.
 
     @classmethod
     def bound(cls, gl: GL) -> "Viewport":
@@ -41,6 +43,12 @@ class Viewport(NamedTuple):
     def size(self) -> Size:
         """The width and the height."""
         return self.box[2:]
+
+    def exact(self) -> "Viewport":
+        """Return this area, grown to powers of two, through which whole pixels pass unrounded."""
+        x, y, width, height = self.box
+        box = x, y, 1 << (width - 1).bit_length(), 1 << (height - 1).bit_length()
+        return Viewport(self.framebuffer, box, self.bottom_up)
 
     def use(self, gl: GL) -> None:
         """Direct drawing to the whole viewport."""
@@ -71,18 +79,21 @@ def _premultiplied(color: RGBA) -> object:
     return (ctypes.c_float * 4)(*(level / 255 for level in levels))
 
 
-class Surface:
+class Surface(Store):
     """Pixels of our own that can be drawn into and sampled. They start transparent."""
 
     is_target = True
 
-    def __init__(self, context: Context, size: Size) -> None:
+    def __init__(self, context: Context, size: Size, may_be_bgra: bool = True) -> None:
         self._gl = gl = context.gl
-        self.pages = allocate_pages(context, size)
-        self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size))
+        is_quick = has_quick_rasteriser(context.renderer)
+        super().__init__(context, size, BGRA_BYTES if is_quick and may_be_bgra else BYTES)
+        self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size), surface=self)
+        self._context, self._is_bgra = context, is_quick and may_be_bgra
+        self._depth: tuple[Store, Viewport] | None = None
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.viewport.framebuffer)
-        gl.FramebufferTextureLayer(
-            api.DRAW_FRAMEBUFFER, api.COLOR_ATTACHMENT0, self.pages.glo, 0, 0
+        gl.FramebufferTexture2D(
+            api.DRAW_FRAMEBUFFER, api.COLOR_ATTACHMENT0, api.TEXTURE_2D, self.name, 0
         )
         try:
             self.viewport.clear(gl, (0, 0, 0, 0))
@@ -90,6 +101,25 @@ class Surface:
         except DeviceError:
             self.release()
             raise
+        self.note_change(self.viewport.box)
+
+    def for_meshes(self) -> Viewport:
+        """Return the viewport to draw free vertices through.
+
+        Where llvmpipe may use its quick rasteriser, it stops clipping triangles to the viewport.
+        That moves a few pixels of a mesh that crosses the edge. A depth buffer, never used, rules
+        the quick rasteriser out.
+        """
+        if not self._is_bgra:
+            return self.viewport
+        if self._depth is None:
+            gl, depth = self._gl, Store(self._context, self.size, DEPTH)
+            viewport = self.viewport._replace(framebuffer=gl.generate("Framebuffers"))
+            gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, viewport.framebuffer)
+            for point, store in ((api.COLOR_ATTACHMENT0, self), (api.DEPTH_ATTACHMENT, depth)):
+                gl.FramebufferTexture2D(api.DRAW_FRAMEBUFFER, point, api.TEXTURE_2D, store.name, 0)
+            self._depth = depth, viewport
+        return self._depth[1]
 
     def present(self, window_size: Size, box: Rect) -> None:
         """Copy the surface to an area of the context's window, with black round it."""
@@ -105,8 +135,12 @@ class Surface:
 
     def release(self) -> None:
         """Free the GPU memory."""
-        self._gl.delete("Framebuffers", self.viewport.framebuffer)
-        self.pages.release()
+        if self.name:
+            super().release()
+            self._gl.delete("Framebuffers", self.viewport.framebuffer)
+            if self._depth is not None:
+                self._depth[0].release()
+                self._gl.delete("Framebuffers", self._depth[1].framebuffer)
 
 
 def read(context: Context, viewport: Viewport, out: Pixels) -> None:
@@ -140,7 +174,7 @@ def _read_host(context: Context, viewport: Viewport, out: Pixels) -> None:
     try:
         if gl.integer(api.SAMPLE_BUFFERS):
             x, y, width, height = viewport.box
-            resolved = Surface(context, (max(x + width, 1), max(y + height, 1)))
+            resolved = Surface(context, (max(x + width, 1), max(y + height, 1)), False)
             corners = x, y, x + width, y + height  # A resolve may not move its pixels.
             gl.BlitFramebuffer(*corners, *corners, api.COLOR_BUFFER_BIT, api.NEAREST)
             _read(gl, resolved.viewport.framebuffer, viewport.box, out)

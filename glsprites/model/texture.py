@@ -18,11 +18,12 @@ SHARED_PIXELS = 1024 * 1024
 """The most pixels of a texture that goes into a device's atlas, and so shares draw calls."""
 SHARED_SIDE = 2048
 """The longest side of such a texture."""
-PAGE_SIZE = SHARED_SIDE
-"""The side of a page of the atlas."""
 
 EDITED: "ChangeLog[ref[Picture] | None]" = ChangeLog()
-"""The pictures whose pixels or filter have changed, so that no device has to ask each one."""
+"""The pictures whose pixels or filter have changed, so that no device has to ask each one.
+
+None means that any picture may have changed.
+"""
 
 
 class Picture:
@@ -77,6 +78,7 @@ class Texture(Picture):
         self._key = None if color_key is None else values.color("color_key", color_key)
         self._pixels = self._read(source)
         self._changes: ChangeLog[Rect] = ChangeLog()
+        self._is_shared = False
         super().__init__(self._pixels.shape[1::-1], filter)
 
     @property
@@ -104,7 +106,14 @@ class Texture(Picture):
             copy_as_rgba(patch, self._pixels[y : y + height, x : x + width])
         finally:  # Even if Ctrl-C stops the copy half way, devices must show what is here.
             self._changes.add((x, y, width, height))
-            EDITED.add(ref(self))
+            EDITED.add(None if self._is_shared else ref(self))
+
+    def __copy__(self) -> "Texture":
+        """Share the pixels. A write to either texture then edits both."""
+        twin = object.__new__(type(self))
+        self._is_shared = True
+        vars(twin).update(vars(self))
+        return twin
 
     def _repr_png_(self) -> bytes | None:
         """Return the picture that a notebook shows."""

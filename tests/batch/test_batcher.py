@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from painter import Canvas, cutout, noise, render, solid, worst
+from painter import Canvas, cutout, noise, render, solid, stored_pixels, worst
 
 import glsprites as gs
 from glsprites.gl.context.api import GL
@@ -48,7 +48,6 @@ def test_ten_thousand_images_of_which_some_are_new_mid_frame():
                 manager.blit(texture, cell)
             stats = manager.finish_draw(clear="black")
         assert stats.draw_calls == 1
-        assert device._renderer.images.atlas.pages.layers == 2
         assert (device.read() == mosaic).all()
 
 
@@ -72,7 +71,7 @@ def test_the_room_of_dropped_textures_is_used_again():
             manager.blit(kept, (0, 0))
             drawn = render(manager)
             assert (drawn[:4, :4] == kept.pixels).all() and drawn[7, 7, 0] == count - 1
-            assert (device._renderer.images.atlas.pages.layers == 1) == (count == 1)
+            assert count > 1 or stored_pixels(device) <= 2048 * 2048 + 1500 * 1500
 
 
 def test_only_written_pixels_are_uploaded_and_they_are_read_at_the_end(manager):

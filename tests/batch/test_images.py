@@ -76,3 +76,13 @@ def test_a_copy_of_what_holds_quads_shows_its_own_textures(device, clone):
     recorder.device = other.device = device
     assert render(other)[0, :5, 0].tolist() == [30, 30, 30, 30, 10]
     assert render(recorder)[0, :5, 0].tolist() == [10, 10, 10, 10, 0]
+
+
+def test_a_shallow_copy_of_a_texture_shares_its_writes(manager):
+    texture = solid((10, 0, 0))
+    twin = copy.copy(texture)
+    for shade in (10, 20):
+        manager.blit(texture, (0, 0))
+        manager.blit(twin, (1, 0))
+        assert render(manager)[0, :2, 0].tolist() == [shade, shade]
+        twin.write(np.array([[[20, 0, 0]]], np.uint8))

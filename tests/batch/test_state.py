@@ -254,3 +254,13 @@ def test_a_structs_members_may_have_the_names_of_our_own_glsl(manager):
     with manager.state(effect=gs.Effect(glsl, uniforms={"look.images": 1, "look.frame": 0.2})):
         manager.draw_rect((0, 0, 1, 1), "white")
     assert render(manager)[0, 0].tolist() == [255, 51, 0, 255]
+
+
+def test_a_multiplied_sprites_shadow_follows_what_is_written_to_its_texture(manager):
+    texture, calls = solid((200, 9, 9), 4, 4), []
+    for alpha, side in ((255, 1), (128, 1), (255, 4)):
+        texture.write(np.full((side, side, 4), alpha, np.uint8))
+        with manager.state(blend="multiply"):
+            manager.blit(texture, (0, 0), shadow_depth=2)
+        calls.append(manager.finish_draw().draw_calls)
+    assert calls == [1, 2, 1]

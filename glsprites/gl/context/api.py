@@ -1,7 +1,8 @@
 """The OpenGL calls that moderngl lacks, or makes only through state that it remembers.
 
-moderngl owns programs, buffers and textures. State, framebuffers and attribute pointers go
-through here, because a host's true state can only be learnt from GL itself.
+moderngl owns programs and buffers. State, framebuffers and attribute pointers go through here,
+because a host's true state can only be learnt from GL itself. So do textures, since moderngl
+cannot choose the order in which a driver stores their channels.
 """
 
 import ctypes
@@ -16,13 +17,13 @@ from glsprites.errors import DeviceError
 # that can take long do. 32-bit Windows has a calling convention that leaves no choice.
 SLOW_CALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 QUICK_CALL: Any = ctypes.PYFUNCTYPE if sys.maxsize > 2**32 else SLOW_CALL
-_SLOW = {"DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Finish", "ReadPixels"}
+_SLOW = {"DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Finish", "Flush", "ReadPixels"}
 # Checking arguments against a signature takes longer than most calls do. These are only ever
 # given Python ints and ctypes objects, which need no converting.
 _UNCHECKED = {
     *("GetFloatv", "GetIntegerv", "BindFramebuffer", "BindVertexArray", "BlendFuncSeparate"),
     *("ClearBufferfv", "DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Scissor"),
-    *("UseProgram", "Viewport"),
+    *("UseProgram", "Viewport", "ActiveTexture", "BindTexture"),
 }
 
 _TYPES: dict[str, Any] = {
@@ -51,13 +52,14 @@ _SIGNATURES = {
     "ClearBufferfv": "viip",
     "ClipControl": "vii",
     "ColorMaski": "vibbbb",
-    "CopyTexSubImage3D": "viiiiiiiii",
     "CreateShader": "ii",
     "DeleteFramebuffers": "vip",
     "DeleteShader": "vi",
+    "DeleteTextures": "vip",
     "DeleteVertexArrays": "vip",
     "Disable": "vi",
     "Disablei": "vii",
+    "DrawArrays": "viii",
     "DrawArraysInstanced": "viiii",
     "DrawArraysInstancedBaseInstance": "viiiii",
     "DrawBuffers": "vip",
@@ -65,8 +67,10 @@ _SIGNATURES = {
     "EnableVertexAttribArray": "vi",
     "Enablei": "vii",
     "Finish": "v",
-    "FramebufferTextureLayer": "viiiii",
+    "Flush": "v",
+    "FramebufferTexture2D": "viiiii",
     "GenFramebuffers": "vip",
+    "GenTextures": "vip",
     "GenVertexArrays": "vip",
     "GetError": "i",
     "GetFloatv": "vip",
@@ -86,18 +90,24 @@ _SIGNATURES = {
     "ReadPixels": "viiiiiip",
     "Scissor": "viiii",
     "ShaderSource": "viipp",
+    "TexImage2D": "viiiiiiiip",
+    "TexParameteri": "viii",
+    "TexSubImage2D": "viiiiiiiip",
     "UseProgram": "vi",
     "VertexAttribDivisor": "vii",
     "VertexAttribPointer": "viiibip",
     "Viewport": "viiii",
 }
 
-ONE, ONE_MINUS_SRC_ALPHA, ONE_MINUS_DST_ALPHA = 1, 0x0303, 0x0305
+ZERO, ONE, ONE_MINUS_SRC_ALPHA, ONE_MINUS_DST_ALPHA = 0, 1, 0x0303, 0x0305
 SRC1_COLOR, SRC1_ALPHA = 0x88F9, 0x8589
-UNSIGNED_BYTE, UNSIGNED_SHORT, INT, FLOAT = 0x1401, 0x1403, 0x1404, 0x1406
+UNSIGNED_BYTE, INT, FLOAT = 0x1401, 0x1404, 0x1406
 RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
 NEAREST, LINEAR = 0x2600, 0x2601
-TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D_ARRAY, TEXTURE0 = 5, 0x8892, 0x8C1A, 0x84C0
+DEPTH_ATTACHMENT, DEPTH_COMPONENT, DEPTH_COMPONENT16 = 0x8D00, 0x1902, 0x81A5
+BGRA, RGBA8, RGBA32F = 0x80E1, 0x8058, 0x8814
+TRIANGLES, TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D, TEXTURE0 = 4, 5, 0x8892, 0x0DE1, 0x84C0
+MAG_FILTER, MIN_FILTER, WRAP_S, WRAP_T, CLAMP_TO_EDGE = 0x2800, 0x2801, 0x2802, 0x2803, 0x812F
 READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8CA8, 0x8CA9
 READ_FRAMEBUFFER_BINDING, DRAW_FRAMEBUFFER_BINDING = 0x8CAA, 0x8CA6
 COLOR_ATTACHMENT0, DRAW_BUFFER0, READ_BUFFER, SAMPLE_BUFFERS = 0x8CE0, 0x8825, 0x0C02, 0x80A8
@@ -151,7 +161,7 @@ class GL:
                 vars(self)[name] = partial(getattr(self, f"{name}iARB"), 0)
 
     def generate(self, kind: str) -> int:
-        """Return a new name among `"Framebuffers"` or `"VertexArrays"`."""
+        """Return a new name among `"Framebuffers"`, `"Textures"` or `"VertexArrays"`."""
         getattr(self, f"Gen{kind}")(1, self._integers)
         return int(self._integers[0])
 
@@ -169,5 +179,6 @@ class GL:
     def check(self, doing: str) -> None:
         """Raise if an error is pending. moderngl does not, even for a failed allocation."""
         if error := self.take_error():
-            reason = "out of memory" if error == OUT_OF_MEMORY else f"error {error:#06x}"
-            raise DeviceError(f"OpenGL could not {doing}: {reason}")
+            if error == OUT_OF_MEMORY:
+                raise DeviceError(f"OpenGL could not {doing}: out of memory") from MemoryError()
+            raise DeviceError(f"OpenGL could not {doing}: error {error:#06x}")

@@ -100,7 +100,6 @@ class Context:
         saved = guard.Guard(destination + drawing + guard.attaching_settings(gl)).prepare()
         try:
             self.moderngl = own or _wrap(gl)
-            self.moderngl.default_texture_unit = guard.PAGES_UNIT
             self._mark = None if switchable else _Mark(gl)
         finally:
             if self.is_shared:
@@ -135,6 +134,8 @@ class Context:
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""
         if not self.is_shared:
+            if self._binding.is_current():  # An interrupt can leave it so.
+                native.switch(None)
             self.moderngl.release()
         elif self._mark is not None and self.is_usable():
             self._mark.release()

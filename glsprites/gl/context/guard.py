@@ -30,8 +30,6 @@ _PIXEL_STORE = {
     "UNPACK_SKIP_ROWS": (0x0CF3, 0),
     "UNPACK_SKIP_PIXELS": (0x0CF4, 0),
     "UNPACK_ALIGNMENT": (0x0CF5, 1),
-    "UNPACK_SKIP_IMAGES": (0x806D, 0),
-    "UNPACK_IMAGE_HEIGHT": (0x806E, 0),
     "PACK_ROW_LENGTH": (0x0D02, 0),
     "PACK_SKIP_ROWS": (0x0D03, 0),
     "PACK_SKIP_PIXELS": (0x0D04, 0),
@@ -51,7 +49,7 @@ _FUNC_ADD, _POLYGON_MODE, _BACK, _FRONT_AND_BACK, _FILL = (
 _CLIP_CONTROL, _LOWER_LEFT, _NEGATIVE_ONE_TO_ONE = (0x935C, 0x935D), 0x8CA1, 0x935E
 _PIXEL_BUFFERS = {0x88EB: 0x88ED, 0x88EC: 0x88EF}  # Pack and unpack: each target's binding.
 _ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING, _CURRENT_PROGRAM = 0x8894, 0x85B5, 0x8B8D
-_ACTIVE_TEXTURE, _TEXTURE_BINDING_2D_ARRAY, _SAMPLER_BINDING = 0x84E0, 0x8C1D, 0x8919
+_ACTIVE_TEXTURE, _TEXTURE_BINDING_2D, _SAMPLER_BINDING = 0x84E0, 0x8069, 0x8919
 _RENDERBUFFER, _RENDERBUFFER_BINDING = 0x8D41, 0x8CA7
 _PRIMITIVE_RESTART, _PRIMITIVE_RESTART_INDEX, _CUBE_MAP_SEAMLESS = 0x8F9D, 0x8F9E, 0x884F
 _PROFILE_MASK, _CORE_PROFILE = 0x9126, 1
@@ -195,11 +193,11 @@ def _output_settings(gl: GL, is_core: bool) -> list[Setting]:
 def _unit_settings(gl: GL, unit: int) -> list[Setting]:
     def set_texture(name: int) -> None:
         gl.ActiveTexture(api.TEXTURE0 + unit)
-        gl.BindTexture(api.TEXTURE_2D_ARRAY, name)
+        gl.BindTexture(api.TEXTURE_2D, name)
 
     choose_unit: Query = (lambda _: gl.ActiveTexture(api.TEXTURE0 + unit), 0)
     return [
-        Setting([choose_unit, *_ask(gl, [_TEXTURE_BINDING_2D_ARRAY])], set_texture),
+        Setting([choose_unit, *_ask(gl, [_TEXTURE_BINDING_2D])], set_texture),
         _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=0),
     ]
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hosting import SIZE, Scene, host
 from numpy.testing import assert_array_equal
+from painter import stored_pixels
 
 import glsprites as gs
 
@@ -98,17 +99,17 @@ def test_dropped_things_and_closed_devices_leave_nothing_behind():
 
     def holdings():
         manager.finish_draw()
-        atlas = device._renderer.images.atlas
-        return live_objects(10_000), atlas.packer.page_count, atlas.pages.layers
+        return live_objects(10_000), stored_pixels(device)
 
     with host():
         bare = live_objects(10_000)
         with gs.Device.attach() as device:
             manager = gs.SpriteManager(device)
-            make_draw_and_drop(1)
-            before = holdings()
-            for turn in range(1000):
-                make_draw_and_drop(1 + turn * 37 % 2500)  # Some are too wide for the atlas.
-            assert holdings() == before
-            assert before[0] != bare
+            held = []
+            for turns in (200, 1000):  # The first builds the programs, and ends as the second does.
+                for turn in range(turns, 0, -1):
+                    make_draw_and_drop(1 + turn * 37 % 2500)  # Some are too wide for the atlas.
+                held.append(holdings())
+            assert held[1] == held[0]
+            assert held[0][0] != bare
         assert live_objects(10_000) == bare

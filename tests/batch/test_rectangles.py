@@ -1,0 +1,194 @@
+"""llvmpipe's quick rasteriser draws exactly what the general one does, wherever it is used."""
+
+import numpy as np
+import pytest
+from painter import noise, render, solid
+
+import glsprites as gs
+from glsprites.batch import rectangles
+from glsprites.gl import baking, renderer, surface
+
+SIZE = 200, 150
+
+
+@pytest.fixture(scope="module")
+def device():
+    with gs.Device.headless(SIZE) as device:
+        if not rectangles.has_quick_rasteriser(device.renderer):
+            pytest.skip("only llvmpipe has a quick rasteriser")
+        yield device
+
+
+@pytest.fixture
+def batches(monkeypatch):
+    """A list that gets each batch that is drawn: its number of quads, and whether it is quick."""
+    seen, make_batches = [], renderer.make_batches
+
+    def watch(*arguments):
+        made = make_batches(*arguments)
+        seen.extend((batch.count, "BAKED" in batch.features) for batch in made[1])
+        return made
+
+    monkeypatch.setattr(renderer, "make_batches", watch)
+    return seen
+
+
+@pytest.fixture
+def both_ways(monkeypatch, batches):
+    """A function that draws generally, then as quickly as can be, and compares the pixels."""
+
+    def compare(draw):
+        with monkeypatch.context() as patch:
+            patch.setattr(rectangles, "has_quick_rasteriser", lambda driver: False)
+            general = draw()
+        assert not any(is_quick for _, is_quick in batches)
+        with monkeypatch.context() as patch:
+            patch.setattr(baking, "_PATIENCE", 0)
+            patch.setattr(rectangles, "WORTH_A_CALL", 0)
+            assert (draw() == general).all()
+        quick = sum(count for count, is_quick in batches if is_quick)
+        batches.clear()
+        return quick
+
+    return compare
+
+
+def scattered(rng, count, origin):
+    """Whole, half and fractional positions, and some that miss a half by a rounding error."""
+    whole = rng.integers(-30, 200, (count, 2)) + origin
+    nearly = 0.5 + rng.choice([-1, 1], whole.shape) * 10.0 ** rng.uniform(-7, -3, whole.shape)
+    parts = [np.zeros(whole.shape), np.full(whole.shape, 0.5), rng.random(whole.shape), nearly]
+    return whole + np.choose(rng.integers(0, 4, whole.shape), parts)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_seeded_scenes_are_the_same(manager, both_ways, seed):
+    rng, count = np.random.default_rng(seed), 80
+    images = [noise(rng, *rng.integers(1, 40, 2), opaque=False) for _ in range(4)]
+    sheet = gs.Sheet.from_images(images, anchor=rng.choice(["center", "topleft"]))
+    origin = rng.choice([0, 0, 4090, 100_000])
+    positions, frames = scattered(rng, count, origin), rng.integers(0, 4, count)
+    look = {"shadow_depth": rng.choice([0, 2, 3.5], count) * (seed % 2)}
+    if seed % 4 > 1:
+        look["scale"] = rng.choice([1, 1, 1, 2, 3, 7, -1, 1.5, 0], (count, 2))
+        look["rotation"] = rng.choice([0] * 8 + [30, 180], count)
+        look["opacity"] = rng.choice([1] * 8 + [0.5], count)
+        sheet[3].texture.filter = "linear"
+    camera = gs.Camera(scattered(rng, 1, origin)[0], zoom=rng.choice([1, 1, 2, 3]))
+    clear, sort = rng.choice([0, 90, 255]), seed % 3 == 0
+    layer = gs.SpriteLayer(sheet, positions + 7, frames, **look)
+    tiles = gs.TileLayer(sheet, rng.integers(-1, 4, (9, 9)), (24, 24), offset=(origin, origin))
+
+    def draw():
+        manager.draw(tiles)
+        manager.draw_many(sheet, positions, frames, order=positions[:, 1], **look)
+        with manager.state(clip=(11, 13, 150, 100)):
+            manager.draw(layer)
+        for row in range(20):
+            manager.blit(
+                sheet[frames[row]], positions[row] - 9, **{k: v[row] for k, v in look.items()}
+            )
+        manager.finish_draw(clear=(200, 30, 90, clear), camera=camera, sort=sort)
+        return manager.device.read(premultiplied=True)
+
+    assert both_ways(draw) > 0
+
+
+@pytest.mark.parametrize("shadow_depth", [0, 300])
+def test_every_colour_and_alpha_blends_the_same_on_every_ground(manager, both_ways, shadow_depth):
+    rng, target = np.random.default_rng(0), gs.RenderTarget((556, 556))
+    alpha, level = np.mgrid[:256, :256].astype(np.uint8)
+    texture = gs.Texture(np.dstack([level, 255 - level, level // 2, alpha]))
+    for ground in [gs.Texture(noise(rng, 556, 556, opaque)) for opaque in (True, False)]:
+
+        def draw(ground=ground):
+            manager.blit(ground, (0, 0))
+            manager.blit(texture, (0, 0), shadow_depth=shadow_depth)
+            manager.finish_draw(clear=(0, 0, 0, 0), target=target)
+            return manager.device.read(target, premultiplied=True)
+
+        assert both_ways(draw) == 2
+
+
+def test_writes_targets_large_pictures_text_and_scenes_are_the_same(manager, both_ways):
+    rng, font, target = np.random.default_rng(1), gs.Font.default(14), gs.RenderTarget((40, 30))
+    small, large = (gs.Texture(noise(rng, width, 30, opaque=False)) for width in (30, 3000))
+    batch = gs.SceneBatch(manager.device, 9, (33, 21))
+    positions, cameras = rng.uniform(-20, 30, (9, 5, 2)), rng.uniform(0, 20, (9, 2))
+    for turn in range(4):
+        for texture in (small, large):
+            texture.write(noise(rng, 9, 9, opaque=False), (turn, 5))
+
+        def draw(turn=turn):
+            manager.blit(small, (turn, 0))
+            manager.finish_draw(target=target, clear=(9, 9, 200, 60 * turn))
+            for y, picture in enumerate((small, large, target)):
+                manager.blit(picture, (5, 40 * y), shadow_depth=turn // 2 * 3)
+            manager.draw_text(font, "Quick", (60, 5), shadow_depth=turn // 2)
+            batch.draw_many(gs.Sheet.from_images([small]), positions, shadow_depth=turn // 2)
+            scenes = batch.render(clear=(9, 90, 9, 200), cameras=cameras, channels=4)
+            return np.append(render(manager), scenes)
+
+        assert both_ways(draw) == 1 + 3 + 5 + 45
+
+
+def test_one_turned_sprite_does_not_cost_a_large_batch_its_quick_path(manager, batches):
+    rng, sheet = np.random.default_rng(2), gs.Sheet.from_images([solid((9, 9, 9), 32, 32)])
+    positions, rotation = rng.uniform(0, 150, (5001, 2)), (np.arange(5001) == 2000) * 30
+    manager.draw_many(sheet, positions, rotation=rotation)
+    assert manager.finish_draw().draw_calls == 3
+    assert batches == [(2000, True), (1, False), (3000, True)]
+
+
+def test_a_small_mixed_batch_stays_whole(manager, batches):
+    texture = solid((9, 9, 9), 8, 8)
+    for index in range(100):
+        manager.blit(texture, (index, 0), rotation=index % 3)
+    manager.finish_draw()
+    assert batches == [(100, False)]
+
+
+def test_a_still_picture_is_baked_and_a_video_is_not(manager, batches):
+    still, video = (solid((9, 9, 9), 1100, 1000) for _ in range(2))
+    target = gs.RenderTarget((1100, 1000))
+    for _ in range(6):
+        video.write(video.pixels)
+        manager.blit(still, (0, 0))
+        manager.blit(video, (0, 0), scale=9)  # What is out of sight counts for nothing.
+        manager.finish_draw(target=target)
+    assert [is_quick for _, is_quick in batches] == [False, False] * 3 + [True, False] * 3
+
+
+def test_baked_stores_past_the_budget_do_not_push_each_other_out(device, batches, monkeypatch):
+    monkeypatch.setattr(baking, "_MOST_PIXELS", 2 * 3000 * 20)
+    monkeypatch.setattr(baking, "_PATIENCE", 0)
+    monkeypatch.setattr(baking, "_IDLE_FRAMES", 5)
+    slides = [solid((9, 9, 9), 3000, 20) for _ in range(3)]
+    with gs.Device.headless(SIZE) as device:
+        manager = gs.SpriteManager(device)
+        for slide in slides * 3 + slides[2:] * 6:
+            manager.blit(slide, (0, 0))
+            manager.finish_draw()
+    were_quick = [is_quick for _, is_quick in batches]
+    assert were_quick[:9] == [True, True, False] * 3 and were_quick[-1]
+
+
+def test_meshes_across_the_edge_are_as_on_a_surface_that_is_never_quick(manager, monkeypatch):
+    class Bent(gs.Sprite):
+        def fill_vertex_array(self, out=None):
+            vertices = super().fill_vertex_array(out)
+            vertices["x"], vertices["y"] = self.corners
+            vertices["color"] = 0xFF0000FF, 0xFFFF0000, 0xFF00FF00, 0xFFFFFFFF
+            return vertices
+
+    rng, quick, general = np.random.default_rng(3), gs.RenderTarget(SIZE), gs.RenderTarget(SIZE)
+    with monkeypatch.context() as patch:
+        patch.setattr(surface, "has_quick_rasteriser", lambda driver: False)
+        manager.finish_draw(target=general)
+    sprite = Bent(manager, (0, 0, 64, 64), gs.Texture(noise(rng, 64, 64)))
+    for sprite.corners in rng.uniform(-300, 500, (30, 2, 4)):
+        pictures = []
+        for target in (quick, general):
+            sprite.draw()
+            pictures.append(render(manager, target=target))
+        assert (pictures[0] == pictures[1]).all()
