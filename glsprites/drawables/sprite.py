@@ -218,7 +218,8 @@ def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None
             ys = [each.top + (each._gs_pivot or NO_ORIGIN)[1] for each in sprites]
         else:
             xs, ys = [each.left for each in sprites], [each.top for each in sprites]
-        positions = np.stack([as_floats(xs), as_floats(ys)], axis=1)
+        positions = np.empty((len(sprites), 2), np.float32)
+        positions[:, 0], positions[:, 1] = as_floats(xs), as_floats(ys)
         is_sound = abs(positions).max() < LARGEST
     except QUICK_CHECK_FAILED:
         is_sound = False

@@ -13,6 +13,7 @@ from glsprites.drawables.tiles.layer import MapLayer, visible_runs
 Thing: TypeAlias = Sprite | SpriteLayer | MapLayer
 
 _WORTH_GATHERING = 50  # For fewer sprites, numpy's fixed cost is more than it saves.
+_GATHERED_AT_ONCE = 4096  # Each is read several times, and so many stay in the CPU's cache.
 
 
 def record_thing(thing: Thing, draw_list: DrawList) -> None:
@@ -34,7 +35,8 @@ def record_things(things: Iterable[Thing], draw_list: DrawList) -> None:
     with draw_list.all_or_nothing():
         for are_plain, group in _groups(things):
             if are_plain and len(group) >= _WORTH_GATHERING:
-                record_plain_sprites(group, draw_list)
+                for start in range(0, len(group), _GATHERED_AT_ONCE):
+                    record_plain_sprites(group[start : start + _GATHERED_AT_ONCE], draw_list)
             else:
                 for thing in group:
                     record_thing(thing, draw_list)

@@ -87,6 +87,14 @@ def test_any_mixture_keeps_its_order_and_its_draw_call(manager, sort):
     assert (together == one_by_one).all()
 
 
+def test_a_long_list_loses_no_sprite(manager):
+    textures = [solid((shade, 0, 0)) for shade in range(251)]
+    boxes = [(n % 100, n // 100, 1, 1) for n in range(10_000)]
+    manager.draw_all([gs.Sprite(manager, box, textures[n % 251]) for n, box in enumerate(boxes)])
+    drawn = render(manager, target=gs.RenderTarget((100, 100)))
+    assert (drawn[..., 0].ravel() == np.arange(10_000) % 251).all()
+
+
 def test_a_generator_may_move_one_sprite_about(manager):
     sprite = gs.Sprite(manager, (0, 0, 1, 1), solid((255, 0, 0)))
     manager.draw_all(sprite for sprite.left in range(60))
