@@ -7,6 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from glsprites.batch.camera import View
+from glsprites.batch.drawlist import DrawList
+from glsprites.batch.singles import pack_look, pack_patch
 from glsprites.checks import values
 from glsprites.checks.values import Numbers, Pixels, Rect, Size
 from glsprites.errors import DeviceError
@@ -15,7 +18,7 @@ from glsprites.gl.alpha import unpremultiply
 from glsprites.gl.context.context import Context, check_is_current
 from glsprites.gl.context.headless import open_headless
 from glsprites.gl.renderer import Renderer
-from glsprites.gl.surface import Surface, Viewport
+from glsprites.gl.surface import Viewport
 from glsprites.model.texture import RenderTarget
 
 _LOST = (
@@ -38,7 +41,7 @@ class Device:
             raise TypeError("a device comes from Device.headless, Device.attach or a Window")
         self.on_lost: list[Callable[[Device], object]] = []
         self._open = _open
-        self._own_size = _size  # None where the host's framebuffer is the destination.
+        self._screen = None if _size is None else _screen(_size)  # None for a host's framebuffer.
         self._is_closed = self._is_going = False
         self._start()
 
@@ -67,11 +70,16 @@ class Device:
 
     @property
     def size(self) -> Size:
-        """`(width, height)` in pixels. For an attached device, the host's present viewport."""
-        if self._own_size is not None:
-            return self._own_size
-        if renderer_if_ready(self):
-            self._host_size = Viewport.bound(self._context.gl).size
+        """`(width, height)` in pixels. For an attached device, the host's present viewport.
+
+        While the host's context is not current, as in a Qt event handler, it is the last frame's.
+        """
+        if self._screen is not None:
+            return self._screen.size
+        if self._renderer is not None:
+            self._context.check_thread()
+            if self._context.is_usable():
+                self._host_size = Viewport.bound(self._context.gl).size
         return self._host_size
 
     @property
@@ -144,13 +152,13 @@ class Device:
     def _start(self) -> None:
         context = self._open()
         self._renderer: Renderer | None = None
-        self._surface: Surface | None = None
         self._context, self._has_warned = context, False
         try:
             with context:
                 self._host_size = Viewport.bound(context.gl).size
                 self._renderer = Renderer(context)
-                self._own_surface()
+                if self._screen is not None:
+                    self._renderer.surface_of(self._screen)
         except BaseException:
             self._release()
             raise
@@ -167,24 +175,17 @@ class Device:
             self._release()
 
     def _release(self) -> None:
-        parts, self._renderer, self._surface = (self._renderer, self._surface), None, None
-        if self._context.is_usable():  # Else the names would delete another context's objects.
+        renderer, self._renderer = self._renderer, None
+        # Outside their context, the names would delete another's objects.
+        if renderer is not None and self._context.is_usable():
             with self._context:
-                for part in parts:
-                    if part is not None:
-                        part.release()
+                renderer.release()
         self._context.close()
 
-    def _own_surface(self) -> Surface | None:
-        """Return our own surface, if we have one, remade if its size has changed."""
-        if self._own_size is None:
-            return None
-        if self._surface is None or self._surface.viewport.size != self._own_size:
-            assert self._renderer is not None
-            old, self._surface = self._surface, self._renderer.surface(self._own_size)
-            if old is not None:
-                old.release()
-        return self._surface
+
+def _screen(size: Size) -> RenderTarget:
+    """Return the picture that a headless device or a window's device draws on."""
+    return RenderTarget(size, filter="sharp")
 
 
 def context_of(device: Device) -> Context:
@@ -215,27 +216,37 @@ def renderer_of(device: Device) -> Renderer:
 def viewport_of(device: Device, target: RenderTarget | None, will_draw: bool = True) -> Viewport:
     """Return where a device draws, or a target is drawn into. Call it inside the context."""
     assert device._renderer is not None
-    own = device._own_surface() if target is None else device._renderer.surface_of(target)
-    if own is not None:
+    if (picture := device._screen if target is None else target) is not None:
+        own = device._renderer.surface_of(picture)
         if target is not None and will_draw:
             own.note_change(own.viewport.box)
         return own.viewport
-    viewport = Viewport.bound(device._context.gl)
-    viewport.check_complete(device._context.gl)
+    viewport = Viewport.bound(device._context.gl).checked(device._context.gl)
+    device._host_size = viewport.size
     return viewport
 
 
 def resize(device: Device, size: Size) -> None:
     """Give a window's device another size, from its next frame on."""
-    device._own_size = size
+    if size != device.size:
+        device._screen = _screen(size)
 
 
 def present(device: Device, window_size: Size, box: Rect) -> None:
-    """Copy a window's device to an area of that window."""
-    with renderer_of(device).context:
-        own = device._own_surface()
-        assert own is not None
-        own.present(window_size, box)
+    """Show a window's device in an area of that window, with black round it."""
+    renderer, screen = renderer_of(device), device._screen
+    assert screen is not None
+    x, y, width, height = box
+    with renderer.context:
+        whole = Viewport(0, (0, 0, *window_size), bottom_up=True)
+        whole.clear(renderer.context.gl, (0, 0, 0, 255))
+        if width <= screen.width or not (width % screen.width or height % screen.height):
+            renderer.surface_of(screen).copy_to(whole, box)
+            return
+        draw_list, view = DrawList(), View.of(None, window_size)
+        patch = pack_patch(screen, (width, height), (0, 0, *screen.size), (0, 0))
+        draw_list.add_single(pack_look() + patch, x, y, screen)
+        renderer.submit(draw_list.take().commands(view), view, whole, None, sort=False)
 
 
 def check_target(target: RenderTarget | None) -> None:

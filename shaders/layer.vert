@@ -8,6 +8,12 @@ layout(location = 4) in vec4 in_tint;
 layout(location = 5) in float in_shadow_depth;
 layout(location = 6) in float in_visible;
 
+// Makes a value a float32 here and now. A compiler may otherwise fuse or reorder the arithmetic
+// round it, and far from the origin a corner would then differ from numpy's.
+vec2 rounded(vec2 value) {
+    return max(value, -3e38);
+}
+
 void main() {
     // Two rows a frame: its corner and size; then its source's left and top, and its image.
     vec4 box = table_row(int(in_frame) * 2), at = table_row(int(in_frame) * 2 + 1);
@@ -15,7 +21,9 @@ void main() {
     vec2 scale = MAPPED + MAGNIFIED > 0 ? in_scale : vec2(1.0);
     vec2 turn = TURNED == 1 ? in_turn : vec2(1.0, 0.0);
     vec2 size = cut.zw * scale;
-    emit(Quad(times(box.xy * scale, turn) + (in_position - 0.5),
+    vec2 arm = rounded(box.xy * scale);
+    arm = rounded(rounded(arm.x * turn) + rounded(arm.y * vec2(-turn.y, turn.x)));
+    emit(Quad(rounded(arm + rounded(in_position - 0.5)),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, in_shadow_depth, int(at.z), 0));
+              cut, in_tint, in_shadow_depth, int(at.z), 0, 0));
 }

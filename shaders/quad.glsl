@@ -5,10 +5,12 @@
 // so every surface and every driver gives the same pixels.
 //
 // Each quad is one instance of a ten-vertex strip: vertices 0-3 are its shadow, 4 and 5 join
-// with empty triangles, and 6-9 are the sprite. A batch with no shadows draws only 6-9.
+// with empty triangles, and 6-9 are the sprite. A batch with no shadows has only those four.
 // A baked quad is six vertices of two triangles instead, after six for its shadow.
 
 uniform vec4 camera;    // xy: the eye, in the world; zw: where the eye lands in the view.
+uniform vec4 focus;     // xy: the camera's own point, from the eye; zw: see `to_view`.
+uniform int skipped;    // How many of the strip's vertices this draw call leaves out.
 uniform vec2 lens;      // Zoom and rotation, as a complex factor.
 uniform vec4 to_clip;   // xy: scale; zw: offset.
 uniform sampler2D table;  // A layer's frames, the scenes' cameras, or meshes.
@@ -20,7 +22,14 @@ struct Quad {
     float shadow_depth;
     int image;
     int lookup; // The quad's scene, or its mesh counted from 1.
+    int traits;
 };
+
+struct View {
+    vec4 camera, focus;
+};
+
+const int TILE = 64; // As in quads.py.
 
 vec4 row_of(sampler2D rows, int row) {
     return texelFetch(rows, ivec2(row & 1023, row >> 10), 0);
@@ -30,7 +39,7 @@ vec4 table_row(int row) {
     return row_of(table, row);
 }
 
-// A picture's rectangle in its store. The width is negative if the picture is filtered.
+// A picture's rectangle in its store. The signs of its size give its filter.
 vec4 place_of(int image) {
     return row_of(images, image);
 }
@@ -46,8 +55,17 @@ vec2 settle(vec2 point) {
     return mix(point, nearest, lessThan(abs(point - nearest), (abs(point) + 8.0) * exp2(-22.0)));
 }
 
-vec2 to_view(vec2 world, vec4 view) {
-    return settle(times(world - view.xy, lens) + view.zw);
+// A sprite that the camera follows has been rounded to float32, and the camera has not. So a point
+// within that rounding of a whole number of half pixels from the camera is taken to be just there.
+// Only fractions are compared, which are exact, so all tiles decide alike.
+vec2 to_view(vec2 world, View view) {
+    vec2 from_eye = world - view.camera.xy;
+    vec2 miss = fract(from_eye * 2.0) - fract(view.focus.xy * 2.0);
+    bvec2 is_followed = lessThan(abs(miss - round(miss)), view.focus.zw * 2.0);
+    vec2 from_focus = round((from_eye - view.focus.xy) * 2.0) / 2.0;
+    vec2 followed = times(from_focus, lens) + (floor(view_size / 2.0) - 0.5);
+    vec2 point = times(from_eye, lens) + view.camera.zw;
+    return settle(mix(point, followed, lens.x == 0.0 ? is_followed.yx : is_followed));
 }
 
 // Each function below returns a vertex in OpenGL's pixels, where centres lie at halves. That adds
@@ -66,7 +84,7 @@ vec2 tilted_vertex(vec2 corner, vec2 which) {
     return corner + 0.5 + along.x * axes.xy + along.y * axes.zw;
 }
 
-vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
+vec2 mapped_vertex(Quad quad, View view, vec2 which) {
     vec2 corner = to_view(quad.corner, view);
     vec2 across = times(quad.across, lens), down = times(quad.down, lens);
     bool tilted = TURNED == 1 && all(notEqual(across, vec2(0.0)));
@@ -77,7 +95,13 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
     source = quad.source;
     vec4 at = place_of(quad.image);
     place = abs(at);
-    traits = vec3(at.z < 0.0, tilted, 0.0);
+    traits = vec3(at.z > 0.0 ? NEAREST : at.w > 0.0 ? BILINEAR : SHARP, tilted, 0.0);
+#if TILES
+    vec2 near = quad.corner - view.camera.xy, far = near + (quad.across + quad.down);
+    bool is_tile = (quad.traits & TILE) != 0 && quad.across.x * quad.across.y == 0.0;
+    tile_box = is_tile ? vec4(min(near, far), max(near, far)) : vec4(0.0);
+    tile_lens = vec4(vec2(lens.x, -lens.y) / dot(lens, lens), view.camera.zw);
+#endif
     if (extent.x == 0.0 || extent.y == 0.0) return vec2(0.0);
     if (tilted) return tilted_vertex(corner, which);
     vec2 diagonal = quad.across + quad.down;
@@ -88,7 +112,7 @@ vec2 mapped_vertex(Quad quad, vec4 view, vec2 which) {
 }
 #else
 // Each texel covers whole pixels: just one, unless the quad is baked and magnified.
-vec2 whole_texel_vertex(Quad quad, vec4 view, vec2 which, bool is_shadow) {
+vec2 whole_texel_vertex(Quad quad, View view, vec2 which, bool is_shadow) {
     vec2 zoom = vec2(1.0), store_size = vec2(textureSize(pages, 0));
     if (MAGNIFIED == 1) {
         zoom = max(round((quad.across + quad.down) / max(quad.source.zw, 1.0)), 1.0) * lens.x;
@@ -107,15 +131,17 @@ void emit(Quad quad) {
     bool is_shadow = SHADOWS == 1 && gl_VertexID < 6;
     int index = (0xDA4 >> 2 * (gl_VertexID % 6)) & 3; // 0, 1, 2, then 2, 1, 3.
 #else
-    bool is_shadow = SHADOWS == 1 && gl_VertexID < 5;
-    int index = is_shadow ? min(gl_VertexID, 3) : max(gl_VertexID - 6, 0);
+    int number = gl_VertexID + (SHADOWS == 0 ? 6 : BLENDED == 1 ? skipped : 0);
+    bool is_shadow = SHADOWS == 1 && number < 5;
+    int index = is_shadow ? min(number, 3) : max(number - 6, 0);
 #endif
     if (is_shadow) {
         quad.corner += quad.shadow_depth;
         if (quad.shadow_depth <= 0.0) index = 0;
     }
     vec2 which = vec2(index & 1, index >> 1);
-    vec4 view = SCENES == 1 ? table_row(quad.lookup) : camera;
+    View view = View(camera, focus);
+    if (SCENES == 1) view = View(table_row(quad.lookup * 2), table_row(quad.lookup * 2 + 1));
     float w = 1.0;
 
 #if TINTED

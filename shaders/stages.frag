@@ -17,14 +17,18 @@ vec4 shadow_stage(vec4 texel, vec4 tint) {
     return vec4(color, alpha);
 }
 
-layout(location = 0, index = 0) out vec4 out_color;
-
-#if BLENDED
+#if DUAL
 // The second output says how much of the surface to keep. It lets a sprite and its shadow
 // blend differently in one draw call.
+layout(location = 0, index = 0) out vec4 out_color;
 layout(location = 0, index = 1) out vec4 out_keep;
-uniform int blend_mode;   // An index into `Blend` in state.py.
-uniform bool only_scales; // Multiply on an opaque surface, where the sprite adds no colour.
+#else
+layout(location = 0) out vec4 out_color;
+#endif
+
+#if BLENDED
+uniform int blend_mode; // An index into `Blend` in state.py.
+uniform int gives;      // An index into `Output` in blending.py.
 
 vec4 kept(vec4 color, int mode) {
     if (mode == 1) return vec4(1.0);                                 // add
@@ -58,8 +62,18 @@ void main() {
     texel = color;
 #endif
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
+#if TILES
+    // Where tiles overlap, an opaque one may simply paint over its neighbour.
+    bool must_own = tile_box.xy != tile_box.zw && (BLENDED == 1 || out_color.a < 1.0);
+    if (!(must_own ? owns_pixel() : is_covered(distance_along()))) discard;
+#endif
 #if BLENDED
-    out_keep = kept(out_color, is_shadow ? 0 : blend_mode);
-    if (only_scales && !is_shadow) out_color.rgb = vec3(0.0);
+    vec4 keep = kept(out_color, is_shadow ? 0 : blend_mode);
+#if DUAL
+    out_keep = keep;
+#endif
+    if (gives == 1 && !is_shadow) out_color.rgb = keep.rgb;
+    if (gives == 2 && !is_shadow) out_color.rgb = vec3(0.0);
+    if (gives == 3) out_color = vec4(1.0);
 #endif
 }

@@ -8,11 +8,17 @@
 //   TARGET           the texture is a render target, which holds premultiplied colour
 //   SCENES           quads belong to many scenes, stacked down the surface
 //   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
+//   DUAL             that blend mode needs a second output; see blending.py
+//   TILES            some quad is a tile under a tilted camera
 //   BAKED            llvmpipe's quick rasteriser draws them, from a baked store; see rectangles.py
 //   MAGNIFIED        some baked quad may be magnified by a whole number
 
 uniform sampler2D pages;
 uniform vec2 view_size;
+
+const float NEAREST = 0.0;
+const float BILINEAR = 1.0;
+const float SHARP = 2.0;
 
 #if MAPPED
 VARYING vec2 pixel;       // Position in the view; its floor names the pixel exactly.
@@ -20,9 +26,14 @@ flat VARYING vec4 quad_box; // xy: the corner, where the source starts; zw: the 
 flat VARYING vec4 axes;   // The unit vectors along the top edge and down the left edge.
 flat VARYING vec4 source; // The source rectangle, in texels.
 flat VARYING vec4 place;  // The texture's rectangle in its store.
-flat VARYING vec3 traits; // x: is filtered; y: is tilted; z: is a mesh.
+flat VARYING vec3 traits; // x: its filter; y: is tilted; z: is a mesh.
 #else
 VARYING vec2 page_uv;
+#endif
+
+#if TILES
+flat VARYING vec4 tile_box;  // A tile's least and greatest point from the eye; zero for others.
+flat VARYING vec4 tile_lens; // xy: the inverse of the lens; zw: where the eye lands.
 #endif
 
 #if MESHES

@@ -279,17 +279,16 @@ def test_a_server_needs_no_display_and_is_told_what_else_it_lacks(tmp_path):
 )
 def test_hardware_that_starts_is_preferred(monkeypatch, machine, gpu, chosen):
     """The machines are made up: each of their devices is a real context under another name."""
-    really_open = headless._open
+    really_open, real = headless._open, headless._openers()[0]
 
-    def open_renamed(index):
-        if index >= len(machine):
-            return really_open(60)
-        if machine[index] is None:
+    def open_renamed(name):
+        if name is None:
             raise RuntimeError("eglInitialize failed (0x3001)")
-        context = really_open(0)
-        context.renderer = machine[index]
+        context = really_open(real)
+        context.renderer = name
         return context
 
+    monkeypatch.setattr(headless, "_openers", lambda: machine)
     monkeypatch.setattr(headless, "_open", open_renamed)
     with gs.Device.headless((2, 2), gpu=gpu) as device:
         gs.SpriteManager(device).finish_draw(clear="white")

@@ -18,7 +18,7 @@ import numpy as np
 from glsprites.batch import rectangles
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, Payload, by_quad
-from glsprites.batch.quads import MESH, SCALED, SHADOWED, TINTED, TURNED, WRAPS, QuadTable
+from glsprites.batch.quads import MESH, SCALED, SHADOWED, TILE, TINTED, TURNED, WRAPS, QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
 from glsprites.batch.state import Blend, State
@@ -30,13 +30,14 @@ Needs: TypeAlias = tuple[int, bool, bool]  # Traits; whether any is filtered; wh
 
 FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
-    *("TARGET", "SCENES", "EFFECT", "BLENDED", "BAKED", "MAGNIFIED"),
+    *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
+_MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
 _KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES"})
 _FOR_TRAITS = {
     SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
-    SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES",
+    SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES", TILE: "TILES",
 }  # fmt: skip
 
 
@@ -65,8 +66,8 @@ class Placement(Generic[Store]):
 class Batch(Generic[Store]):
     """`count` quads from number `first`, in a layer or else in the stream, for one draw call.
 
-    `on_opaque` says that the surface is known to be opaque. With `passes_apart`, each shadow and
-    each sprite needs a draw call of its own. `quick_pixels` is about how many it draws, if it has
+    `on_opaque` says that the surface is known to be opaque. With `passes_apart`, each quad
+    needs draw calls of its own. `quick_pixels` is about how many it draws, if it has
     the feature `BAKED`. `parts` are the quads that it was made of.
     """
 
@@ -83,13 +84,15 @@ class Batch(Generic[Store]):
 
 
 class Driver(NamedTuple, Generic[Store]):
-    """A driver's name, and its answer to whether some pixels of a store are worth baking for.
+    """What batches depend on in a driver.
 
-    That function takes the store, the number of pixels, and whether shadows are among them.
+    `is_worth_baking` takes a store, a number of its pixels that could be drawn quickly, and
+    whether shadows are among them. Without it, none is drawn by a quick rasteriser.
     """
 
-    name: str
-    is_worth_baking: Callable[[Store, float, bool], bool]
+    name: str = ""
+    has_dual_source: bool = True
+    is_worth_baking: Callable[[Store, float, bool], bool] | None = None
 
 
 RunPart: TypeAlias = tuple[Run, int, int]
@@ -101,13 +104,12 @@ def make_batches(
     view: View,
     placements: Mapping[QuadTable, Placement[Store]],
     is_opaque: bool,
-    driver: Driver[Store] | None = None,
+    driver: Driver[Store],
 ) -> tuple[list[RunPart], list[Batch[Store]], int]:
     """Return what the stream is to hold, the batches, and the number of quads, shadows included.
 
     Neighbours share a batch if they have the same state and store, and neither is a layer.
-    `is_opaque` says that the surface is known to be opaque at the start. Without a `driver`,
-    none is drawn by a quick rasteriser.
+    `is_opaque` says that the surface is known to be opaque at the start.
     """
     surveys: dict[Payload, _Survey[Store]] = {}
     stream: list[RunPart] = []
@@ -140,9 +142,14 @@ def make_batches(
                 open_batch = batch if layer is None else None
             first, start = first + count, start + count
         is_opaque = is_opaque and state.blend != "replace"  # No other mode lowers alpha.
-    _part_grey_shadows(batches)
-    if driver and rectangles.has_quick_rasteriser(driver.name) and rectangles.has_whole_zoom(view):
-        batches = [part for batch in batches for part in _quickened(batch, surveys, view, driver)]
+    _plan_blending(batches, driver.has_dual_source)
+    is_worth = driver.is_worth_baking
+    if (
+        is_worth
+        and rectangles.has_quick_rasteriser(driver.name)
+        and rectangles.has_whole_zoom(view)
+    ):
+        batches = [part for batch in batches for part in _quickened(batch, surveys, view, is_worth)]
     return stream, batches, quads
 
 
@@ -202,7 +209,10 @@ class _Survey(Generic[Store]):
 
 
 def _quickened(
-    batch: Batch[Store], surveys: dict[Payload, _Survey[Store]], view: View, driver: Driver[Store]
+    batch: Batch[Store],
+    surveys: dict[Payload, _Survey[Store]],
+    view: View,
+    is_worth_baking: Callable[[Store, float, bool], bool],
 ) -> Iterator[Batch[Store]]:
     """Yield a batch, or its parts, with `BAKED` wherever the quick rasteriser should draw."""
     if batch.state.blend != "alpha" or batch.state.effect is not None:
@@ -223,7 +233,7 @@ def _quickened(
             pixels.append(survey.quick_pixels[start:stop])
         stretches = list(rectangles.stretches(np.concatenate(pixels).clip(max=most)))
     total, shadows = sum(pixels for _, pixels in stretches), "SHADOWS" in batch.features
-    if not total or not driver.is_worth_baking(batch.store, total * (1 + shadows), shadows):
+    if not total or not is_worth_baking(batch.store, total * (1 + shadows), shadows):
         yield batch
         return
     baked = batch.features & _KEPT_WHEN_BAKED | _named(
@@ -236,20 +246,26 @@ def _quickened(
         first += count
 
 
-def _part_grey_shadows(batches: list[Batch[Store]]) -> None:
-    """Mark the batches whose shadows cannot be blended in the same draw call as their sprites.
-
-    On a surface that may be translucent, the factors that multiply a sprite also suit a black
-    shadow, but not the grey one that partial alpha casts.
-    """
+def _plan_blending(batches: list[Batch[Store]], has_dual_source: bool) -> None:
+    """Give each batch that plain blend factors cannot serve a second output, or separate passes."""
     is_soft: dict[QuadTable, bool] = {}
     for batch in batches:
-        if batch.state.blend == "multiply" and not batch.on_opaque and "SHADOWS" in batch.features:
-            tables = [payload.table for payload, _, _ in batch.parts]
-            for table in tables:
-                if table not in is_soft:
-                    is_soft[table] = any(map(_may_be_soft, table.pictures.values()))
-            batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, tables))
+        if (blend := batch.state.blend) == "alpha":
+            continue
+        has_shadows = "SHADOWS" in batch.features
+        multiplies_clear = blend == "multiply" and not batch.on_opaque
+        if not has_dual_source:
+            batch.passes_apart = has_shadows or multiplies_clear
+        # Plain factors would round a colour that lies between two levels the other way.
+        elif has_shadows or multiplies_clear or (blend == "screen" and batch.features & _MIXING):
+            batch.features |= {"DUAL"}
+            # The factors that multiply a sprite there also suit a black shadow, but not a grey one.
+            if has_shadows and multiplies_clear:
+                tables = [payload.table for payload, _, _ in batch.parts]
+                for table in tables:
+                    if table not in is_soft:
+                        is_soft[table] = any(map(_may_be_soft, table.pictures.values()))
+                batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, tables))
 
 
 _softness: WeakKeyDictionary[Texture, tuple[int, bool]] = WeakKeyDictionary()
@@ -257,7 +273,7 @@ _softness: WeakKeyDictionary[Texture, tuple[int, bool]] = WeakKeyDictionary()
 
 def _may_be_soft(picture: Picture) -> bool:
     """Say whether a picture may give partial alpha. Each texel is looked at only once."""
-    if not isinstance(picture, Texture) or picture.filter == "linear":
+    if not isinstance(picture, Texture) or picture.filter != "nearest":
         return True
     whole = 0, 0, *picture.size
     version, is_soft = _softness.get(picture, (None, False))

@@ -11,17 +11,25 @@ from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array, Numbers, Point, Size
 
+_MOST_SLACK = 1 / 64  # That much is needed 170,000 pixels from the origin.
+
 
 class Camera:
     """Shows the world point `position` at `view_size // 2`, magnified by `zoom`.
 
-    `rotation` turns the picture clockwise about that point, in degrees. All three may be set.
+    `rotation` turns the picture clockwise about that point, in degrees. With `snap`, the view
+    moves by whole screen pixels, so that still sprites keep their distances. All four may be set.
     """
 
-    def __init__(self, position: Numbers, *, zoom: float = 1, rotation: float = 0) -> None:
+    _snaps = False
+
+    def __init__(
+        self, position: Numbers, *, zoom: float = 1, rotation: float = 0, snap: bool = False
+    ) -> None:
         self.position = position
         self.zoom = zoom
         self.rotation = rotation
+        self._snaps = bool(snap)
 
     @property
     def position(self) -> Point:
@@ -52,6 +60,15 @@ class Camera:
     def rotation(self, rotation: float) -> None:
         self._rotation = values.number("rotation", rotation)
 
+    @property
+    def snap(self) -> bool:
+        """Whether the view is moved to the nearest whole screen pixel. `position` stays as set."""
+        return self._snaps
+
+    @snap.setter
+    def snap(self, snap: bool) -> None:
+        self._snaps = bool(snap)
+
     def to_screen(self, points: Positions, view_size: Numbers) -> Array:
         """Return where one world point, or an array of them, lands in a view of that size."""
         view = View.of(self, values.size("view_size", view_size))
@@ -63,7 +80,8 @@ class Camera:
         return as_pairs((arrays.points(points) - view.middle) / view.lens + view.positions[0])
 
     def __repr__(self) -> str:
-        return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation})"
+        snap = ", snap=True" if self._snaps else ""
+        return f"Camera({self.position}, zoom={self.zoom}, rotation={self.rotation}{snap})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +102,16 @@ class View:
         """Return the view through a camera. Without one, world and screen are the same."""
         if camera is None:
             return _plain_view(size)
-        return cls(size, np.array([complex(*camera.position)]), camera.zoom * unit(camera.rotation))
+        position, lens = complex(*camera.position), camera.zoom * unit(camera.rotation)
+        if camera._snaps:  # A half rounds down, as a sprite's edge does.
+            seen = position * lens
+            position = complex(math.ceil(seen.real - 0.5), math.ceil(seen.imag - 0.5)) / lens
+        return cls(size, np.array([position]), lens)
+
+    @property
+    def is_tilted(self) -> bool:
+        """Whether the view is turned by other than quarter turns."""
+        return bool(self.lens.real and self.lens.imag)
 
     @property
     def middle(self) -> complex:
@@ -115,6 +142,26 @@ class View:
         if self.lens == 1:  # Multiples of 1/1024 add exactly, so all tiles round the same way.
             numbers = np.ceil(numbers * 1024 - 1e-3) / 1024
         return numbers.astype(np.float32)
+
+    @cached_property
+    def slack(self) -> Array:
+        """`(scenes, 2)`: how far float32 may have moved a sprite that the camera follows.
+
+        It is zero for a camera that is so near a whole or a half pixel that sprites which are
+        exactly on one would be taken for followed ones. It is zero for a tilted camera too.
+        """
+        positions = self.positions.view(np.float64).reshape(-1, 2)
+        errors = (1.5 * abs(positions) + max(self.size) / abs(self.lens) + 16) * 2.0**-24
+        is_needed = (abs((positions + 0.25) % 0.5 - 0.25) > errors) & (errors < _MOST_SLACK)
+        return np.asarray(errors * is_needed * (not self.is_tilted))
+
+    @cached_property
+    def table_rows(self) -> Array:
+        """Two rows for each scene: quad.glsl's `camera`, and its `focus`."""
+        rows = np.empty((len(self.positions), 8), np.float32)
+        rows[:, :4], rows[:, 6:] = self.for_shader, self.slack
+        rows[:, 4:6] = self.positions.view(np.float64).reshape(-1, 2) - HALF_PIXEL - rows[:, :2]
+        return rows.reshape(-1, 4)
 
 
 @lru_cache(maxsize=16)

@@ -41,6 +41,7 @@ TINTED = 4
 SHADOWED = 8
 WRAPS = 16  # Its source leaves its picture.
 MESH = 32  # Four free vertices take the place of its corner and edges.
+TILE = 64  # It is a cell of a grid, and shares its edges with its neighbours.
 
 QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))
 """A view for copying quads. numpy copies a record field by field, which is many times slower."""

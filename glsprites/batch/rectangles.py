@@ -75,7 +75,7 @@ def quick_pixels(payload: Payload, view: View, is_filtered: bool) -> Array:
     if (rotation is not None and rotation.all()) or (tint is not None and (tint != WHITE).all()):
         return pixels
     pictures = run.table.pictures if is_filtered else {}
-    filtered = [image for image in pictures if pictures[image].filter == "linear"]
+    filtered = [image for image in pictures if pictures[image].filter != "nearest"]
     for start in range(0, len(run), _CHUNK):
         quads = np.empty(min(_CHUNK, len(run) - start), QUAD)
         run.fill(quads, start)
@@ -143,5 +143,7 @@ def _is_nearly_tied(points: Array, scenes: Array, view: View) -> Array:
     eye, landing = (cameras[scenes.astype(np.intp)] if view.in_scenes else cameras).T
     seen = (points - eye) * view.lens.real + landing
     error = (abs(points) * view.lens.real + abs(seen) + sum(view.size)) * 2.0**-21
+    if view.lens == 1 and view.slack.any():  # A followed point does not use the rounded landing.
+        error += 2.0**-10
     misses = abs(seen.real - np.rint(seen.real)), abs(seen.imag - np.rint(seen.imag))
     return np.asarray(np.logical_or(*((miss > 0) & (miss < error) for miss in misses)))

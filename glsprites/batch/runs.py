@@ -10,6 +10,7 @@ from glsprites.batch import looks
 from glsprites.batch.looks import LOOKS, Frames
 from glsprites.batch.quads import (
     QUAD_BYTES,
+    TILE,
     WHITE,
     QuadTable,
     as_points,
@@ -28,7 +29,7 @@ class Run:
 
     Without `indexes` they are the whole table, and without `points` they are finished already.
     `looks` has an array for each look option that is not left as the table has it. `scenes` is
-    for a `SceneBatch`, and ascends.
+    for a `SceneBatch`, and ascends. `are_tiles` gives every quad the trait `TILE`.
     """
 
     table: QuadTable
@@ -36,6 +37,7 @@ class Run:
     points: Array | None = None
     looks: dict[str, Array] = field(default_factory=dict)
     scenes: Array | None = None
+    are_tiles: bool = False
 
     def __len__(self) -> int:
         return len(self.table.quads if self.indexes is None else self.indexes)
@@ -48,6 +50,7 @@ class Run:
             None if self.points is None else self.points[rows],
             {name: array[rows] for name, array in self.looks.items()},
             None if self.scenes is None else self.scenes[rows],
+            self.are_tiles,
         )
 
     def traits(self) -> int:
@@ -57,7 +60,7 @@ class Run:
             return traits
         if traits and self.indexes is not None:  # A map's flipped tiles may be out of view.
             traits = traits_of(self.table.quads["traits"][self.indexes])
-        return traits | looks.traits_of_looks(self.looks)
+        return traits | looks.traits_of_looks(self.looks) | TILE * self.are_tiles
 
     def shadows(self) -> int:
         """Return how many of the run's quads have shadows."""
@@ -79,6 +82,8 @@ class Run:
             look.pop("order", None)
             for name, array in look.items():  # The other options are fields of the quad.
                 out[name] = array
+        if self.are_tiles:
+            out["traits"] |= TILE
         if self.scenes is not None:
             out["lookup"] = self.scenes[rows]
 

@@ -183,7 +183,7 @@ class _GlyphPages:
         pixels, anchor, advance = drawing
         if not pixels.size:
             return Glyph(None, advance)
-        if self._filter == "linear":  # Pad the ink, or the quad's edge would cut off its blur.
+        if self._filter != "nearest":  # Pad the ink, or the quad's edge would cut off its blur.
             pixels = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
             anchor = anchor[0] + 1, anchor[1] + 1
         height, width = pixels.shape[:2]

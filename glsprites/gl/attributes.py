@@ -24,7 +24,7 @@ class VertexArray:
     def __init__(self, gl: GL, attributes: list[Attribute]) -> None:
         self._gl, self._attributes = gl, attributes
         self._name = gl.generate("VertexArrays")
-        self._has_base_instance = b"GL_ARB_base_instance" in gl.extensions
+        self._has_base_instance = gl.has("base_instance") and not gl.is_es
         self.bind()
         for location in range(len(attributes)):
             gl.EnableVertexAttribArray(location)
@@ -35,18 +35,19 @@ class VertexArray:
         """Make this the array that `draw` reads."""
         self._gl.BindVertexArray(self._name)
 
-    def draw(self, vertices: tuple[int, int, int], first: int, count: int) -> None:
-        """Draw `count` quads from number `first`, given a primitive, a first vertex and a length.
+    def draw(self, primitive: int, vertices: int, first: int, count: int) -> None:
+        """Draw `count` quads from number `first`, each of so many vertices.
 
+        The first vertex is always 0, since Apple's Intel drivers draw instances wrongly otherwise.
         OpenGL 3.3 cannot start at an instance other than 0. Without the extension that can, the
         attributes' pointers are moved instead, which takes longer than the draw call.
         """
         if first and self._has_base_instance:
             self._point_at(0)
-            self._gl.DrawArraysInstancedBaseInstance(*vertices, count, first)
+            self._gl.DrawArraysInstancedBaseInstance(primitive, 0, vertices, count, first)
         else:
             self._point_at(first)
-            self._gl.DrawArraysInstanced(*vertices, count)
+            self._gl.DrawArraysInstanced(primitive, 0, vertices, count)
 
     def _point_at(self, first: int) -> None:
         if first == self._first:

@@ -31,6 +31,9 @@ from glsprites.model.texture import (
 
 _FEW = 4  # For a table of so few pictures, remembering where they are takes longer than asking.
 
+# A row of the image table gives the filter by the signs of its width and its height.
+_SIGNS = {"nearest": (1, 1), "linear": (-1, 1), "sharp": (-1, -1)}
+
 
 @dataclass(eq=False, slots=True)
 class _Resident(Tenant):
@@ -147,7 +150,7 @@ class Images:
             store = self._residents[picture].store
             assert store is not None
             by_picture.append(numbers.setdefault(store, len(numbers)))
-            is_filtered = is_filtered or picture.filter == "linear"
+            is_filtered = is_filtered or picture.filter != "nearest"
         placement = Placement(list(numbers), None, is_filtered)
         if len(numbers) > 1:
             by_image = np.zeros(max(table.pictures) + 1, np.intp)
@@ -163,8 +166,8 @@ class Images:
         for image, picture in pictures.items():
             resident = self._stale.pop(image)
             if resident.filter != (filter := picture.filter):
-                resident.filter, (width, height) = filter, resident.size
-                rows[image] = *resident.corner, -width if filter == "linear" else width, height
+                resident.filter, (width, height), signs = filter, resident.size, _SIGNS[filter]
+                rows[image] = *resident.corner, width * signs[0], height * signs[1]
             if isinstance(picture, Texture):
                 uploaded += _upload(picture, resident)
         if rows:

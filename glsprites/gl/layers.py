@@ -21,6 +21,7 @@ class LayerCopy:
         self._attributes = {name: _attribute(name, VertexBuffer(context)) for name in DRAWN}
         self._versions: dict[str, int] = {}
         self._has_frames = False
+        self._staging = VertexBuffer(context) if context.has_frames_in_flight else None
         self.table = Table(context, TABLE_UNIT)
         self.array = VertexArray(context.gl, list(self._attributes.values()))
 
@@ -36,16 +37,36 @@ class LayerCopy:
                 buffer.resize(capacity * stride)
             if (seen := self._versions.get(name)) != layer.changes[name].version:
                 spans, version = layer.changes[name].since(seen, (0, len(layer)))
-                for start, stop in _merged(spans, len(layer)):
-                    rows = _for_gpu(name, layer.drawn(name, start, stop))
-                    uploaded += buffer.write(rows, start * stride)
+                parts = {
+                    start * stride: _for_gpu(name, layer.drawn(name, start, stop))
+                    for start, stop in _merged(spans, len(layer))
+                }
+                uploaded += self._write(buffer, parts, len(layer) * stride)
                 self._versions[name] = version
         return uploaded
+
+    def _write(self, buffer: VertexBuffer, parts: dict[int, Array], used: int) -> int:
+        """Upload rows by their offsets, of which a buffer has `used` bytes. Return the bytes.
+
+        Writing to storage that a frame in flight reads would wait for that frame. So a whole array
+        gets fresh storage, and a part goes to a staging buffer, for the GPU to copy in its turn.
+        """
+        size = sum(rows.nbytes for rows in parts.values())
+        if self._staging is not None and 0 < size < used:
+            self._staging.resize(size)
+            self._staging.write(np.concatenate(list(parts.values())), 0)
+            buffer.copy_from(self._staging, [(at, rows.nbytes) for at, rows in parts.items()])
+            return size
+        if self._staging is not None and size:
+            buffer.resize(buffer.size)
+        return sum(buffer.write(rows, offset) for offset, rows in parts.items())
 
     def release(self) -> None:
         """Free the GPU memory."""
         self.array.release()
         self.table.release()
+        if self._staging is not None:
+            self._staging.release()
         for attribute in self._attributes.values():
             attribute.buffer.release()
 

@@ -22,6 +22,15 @@ EffectData: TypeAlias = dict["_EffectUniform", bytes]
 
 _MOST_PROGRAMS = 256
 
+_ES_HEAD = """#version 300 es
+#ifdef GL_EXT_blend_func_extended
+#extension GL_EXT_blend_func_extended : enable
+#endif
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+"""
+
 # An effect follows our code, under macros that move every name of ours out of its way. Its
 # lines are numbered from a base far past our own, since drivers differ over source numbers.
 _USER_PREFIX = "user_"
@@ -120,9 +129,8 @@ class Programs:
             self._programs.popitem()[1].release()
 
     def _build(self, reader: Reader, features: Features, effect: str | None) -> Program:
-        head = "#version 330 core\n" + "".join(
-            f"#define {name} {int(name in features)}\n" for name in FEATURES
-        )
+        head = _ES_HEAD if self._context.gl.is_es else "#version 330 core\n"
+        head += "".join(f"#define {name} {int(name in features)}\n" for name in FEATURES)
         quad_stage = [] if reader == "bake" else ["quad.glsl"]
         vertex = _read("varyings.glsl", *quad_stage, f"{reader}.vert")
         fragment = _fragment_source() + (_hidden_from(effect) if effect else "")

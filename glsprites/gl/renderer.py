@@ -1,8 +1,7 @@
-"""Submits a frame's commands: sorts them, uploads what they need, and draws their batches."""
+"""Submits a frame's commands: sorts them, uploads what they need, and has their batches drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,14 @@ import numpy as np
 from glsprites.batch.batcher import Batch, Driver, interleaved_stores, make_batches
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, in_order
-from glsprites.batch.rectangles import WORTH_A_CALL
 from glsprites.batch.retained import Retained
-from glsprites.batch.state import BLENDS
 from glsprites.checks.values import RGBA, Array, Size
 from glsprites.errors import DeviceError
-from glsprites.gl.attributes import VertexArray
 from glsprites.gl.baking import Bakery
 from glsprites.gl.cache import Cache
-from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
-from glsprites.gl.context.guard import PAGES_UNIT, TABLE_UNIT
+from glsprites.gl.context.guard import TABLE_UNIT
+from glsprites.gl.executor import Step, execute
 from glsprites.gl.images import Images
 from glsprites.gl.layers import LayerCopy
 from glsprites.gl.programs import EffectData, Program, Programs
@@ -29,15 +25,7 @@ from glsprites.gl.stream import Stream
 from glsprites.gl.surface import Surface, Viewport
 from glsprites.model.texture import Picture
 
-# The primitive, the first vertex and the number of vertices, as quad.glsl describes them.
-_SHADOW, _SPRITE, _BOTH = ((api.TRIANGLE_STRIP, *part) for part in ((0, 4), (6, 4), (0, 10)))
-_BAKED_SPRITE, _BAKED_BOTH = (api.TRIANGLES, 0, 6), (api.TRIANGLES, 0, 12)
-
 _MANY_CALLS = 32
-
-_SOURCE_OVER = api.ONE, api.ONE_MINUS_SRC_ALPHA, api.ONE, api.ONE_MINUS_SRC_ALPHA
-_BY_SHADER = api.ONE, api.SRC1_COLOR, api.ONE, api.SRC1_ALPHA
-_MULTIPLY = api.ONE_MINUS_DST_ALPHA, *_BY_SHADER[1:]
 
 
 @dataclass(frozen=True)
@@ -56,9 +44,7 @@ class DrawStats:
 class _Frame:
     """A frame that has been uploaded, and needs only to be drawn."""
 
-    batches: list[Batch[Store]]
-    shaders: list[tuple[Program, EffectData]]
-    baked: dict[Store, Store]
+    steps: list[Step]
     quads: int
     uploaded: int
 
@@ -104,13 +90,14 @@ class Renderer:
             viewport.use(self._gl)
         else:
             viewport.clear(self._gl, clear)
-        calls = self._execute(frame, view, viewport, general)
+        calls = execute(self._gl, frame.steps, view, viewport, general)
         if calls > _MANY_CALLS:
-            self._images.share(interleaved_stores(frame.batches, _MANY_CALLS // 2))
+            batches = [step.batch for step in frame.steps]
+            self._images.share(interleaved_stores(batches, _MANY_CALLS // 2))
         self._is_sound = True
         return DrawStats(frame.quads, calls, frame.uploaded)
 
-    def surface(self, size: Size) -> Surface:
+    def _new_surface(self, size: Size) -> Surface:
         """Return a new surface, even if the copies have to go to make room for it."""
         try:
             return Surface(self.context, size)
@@ -124,7 +111,9 @@ class Renderer:
     def surface_of(self, target: Picture) -> Surface:
         """Return the surface that holds a render target's pixels."""
         self._targets.collect()
-        return self._targets.get(target) or self._targets.add(target, self.surface(target.size))
+        return self._targets.get(target) or self._targets.add(
+            target, self._new_surface(target.size)
+        )
 
     def release(self) -> None:
         """Free all GPU memory."""
@@ -136,7 +125,9 @@ class Renderer:
         self._images = Images(context, self._sampled_surface_of)
         self._programs = Programs(context)
         self._bakery = Bakery(context, self._programs)
-        self._driver = Driver(context.renderer, self._bakery.is_worth_it)
+        self._driver = Driver(
+            context.renderer, context.gl.has("blend_func_extended"), self._bakery.is_worth_it
+        )
         self._stream = Stream(context)
         self._table = Table(context, TABLE_UNIT)
         self._layers: Cache[Retained, LayerCopy] = Cache(LayerCopy.release)
@@ -165,12 +156,12 @@ class Renderer:
         self._programs.trim()
         tables = list({command.payload.table: None for command in commands})
         placements, uploaded = self._images.prepare(tables)
-        driver = self._driver if may_bake else None
+        driver = self._driver if may_bake else self._driver._replace(is_worth_baking=None)
         stream, batches, quads = make_batches(commands, view, placements, is_opaque, driver)
 
         uploaded += self._stream.upload(stream)
         if view.in_scenes or meshes:
-            uploaded += self._table.write(np.concatenate(meshes) if meshes else view.for_shader)
+            uploaded += self._table.write(np.concatenate(meshes) if meshes else view.table_rows)
         to_bake: dict[Store, bool] = {}
         for batch in batches:
             if batch.layer is not None:
@@ -182,7 +173,13 @@ class Renderer:
         except (DeviceError, ValueError):
             self._is_sound = True  # A user's effect is at fault, and nothing is half done.
             raise
-        return _Frame(batches, shaders, self._bakery.bake(to_bake), quads, uploaded)
+        baked, steps = self._bakery.bake(to_bake), []
+        for batch, (program, effect_data) in zip(batches, shaders, strict=True):
+            store = baked[batch.store] if batch.quick_pixels else batch.store
+            copy = None if batch.layer is None else self._layers[batch.layer]
+            array, table = (copy.array, copy.table) if copy else (self._stream.array, self._table)
+            steps.append(Step(batch, program, effect_data, store, array, table))
+        return _Frame(steps, quads, uploaded)
 
     def _copy_of(self, layer: Retained) -> LayerCopy:
         return self._layers.get(layer) or self._layers.add(layer, LayerCopy(self.context))
@@ -193,80 +190,3 @@ class Renderer:
         glsl = None if effect is None else effect.glsl
         program = self._programs.get("layer" if batch.layer else "stream", batch.features, glsl)
         return program, program.pack_effect(uniforms)
-
-    def _execute(self, frame: _Frame, view: View, viewport: Viewport, general: Viewport) -> int:
-        """Draw batches, setting only the state that changes. Return the number of draw calls.
-
-        `general` is the same area as `viewport`, for the batches that are not baked.
-        """
-        gl, calls, batches, shaders = self._gl, 0, frame.batches, frame.shaders
-        last_area = viewport
-        last_clip = last_program = last_store = last_arrays = last_factors = None
-        for batch, (program, effect_data) in zip(batches, shaders, strict=True):
-            blend, clip, effect, _ = batch.state
-            if clip != last_clip:
-                viewport.clip(gl, clip)
-            if program is not last_program:
-                area = viewport.exact() if batch.quick_pixels else general
-                if area is not last_area:
-                    gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, area.framebuffer)
-                    gl.Viewport(*area.box)
-                    last_area = area
-                program.set_view(_view_uniforms(view, area))
-                gl.UseProgram(program.name)
-            if effect is not None:
-                program.set_effect(effect_data)
-            store = frame.baked[batch.store] if batch.quick_pixels else batch.store
-            if store is not last_store:
-                store.use(PAGES_UNIT)
-            arrays = self._stream if batch.layer is None else self._layers[batch.layer]
-            if arrays is not last_arrays:
-                arrays.array.bind()
-                (arrays.table if isinstance(arrays, LayerCopy) else self._table).use()
-            factors = _SOURCE_OVER if blend == "alpha" else _set_blend(program, batch)
-            if factors is not last_factors:
-                gl.BlendFuncSeparate(*factors)
-            last_clip, last_program, last_store = clip, program, store
-            last_arrays, last_factors = arrays, factors
-            calls += self._draw(batch, arrays.array, is_alone=len(batches) == 1)
-        return calls
-
-    def _draw(self, batch: Batch[Store], array: VertexArray, is_alone: bool) -> int:
-        """Draw a batch's quads, each as one instance. Return the number of draw calls."""
-        has_shadows = "SHADOWS" in batch.features
-        if batch.passes_apart:
-            for quad in range(batch.first, batch.first + batch.count):
-                for factors, vertices in ((_BY_SHADER, _SHADOW), (_MULTIPLY, _SPRITE)):
-                    self._gl.BlendFuncSeparate(*factors)
-                    array.draw(vertices, quad, 1)
-            return 2 * batch.count
-        if not batch.quick_pixels:
-            array.draw(_BOTH if has_shadows else _SPRITE, batch.first, batch.count)
-            return 1
-        flushes = not is_alone and batch.quick_pixels >= WORTH_A_CALL  # See rectangles.py.
-        if flushes:
-            self._gl.Flush()
-        array.draw(_BAKED_BOTH if has_shadows else _BAKED_SPRITE, batch.first, batch.count)
-        if flushes:
-            self._gl.Flush()
-        return 1
-
-
-def _set_blend(program: Program, batch: Batch[Store]) -> tuple[int, ...]:
-    """Tell the shader of a blend mode other than source-over, and return its blend factors."""
-    blend = batch.state.blend
-    only_scales = blend == "multiply" and batch.on_opaque
-    program.set({"blend_mode": BLENDS.index(blend), "only_scales": only_scales})
-    return _MULTIPLY if blend == "multiply" and not only_scales else _BY_SHADER
-
-
-@lru_cache(maxsize=16)
-def _view_uniforms(view: View, viewport: Viewport) -> dict[str, Any]:
-    """Return what quad.glsl needs to put a view's points on a viewport."""
-    (width, height), flip = viewport.size, -1 if viewport.bottom_up else 1
-    return {
-        "camera": tuple(view.for_shader[0].tolist()),
-        "lens": (view.lens.real, view.lens.imag),
-        "view_size": view.size,
-        "to_clip": (2 / width, flip * 2 / height, -1, -flip),
-    }

@@ -136,6 +136,18 @@ class VertexBuffer:
         self._buffer.write(array, offset)
         return array.nbytes
 
+    def copy_from(self, source: "VertexBuffer", parts: list[tuple[int, int]]) -> None:
+        """Spread another buffer's bytes over some parts of this one, each an offset and a size."""
+        gl, done = self._gl, 0
+        gl.BindBuffer(api.PIXEL_UNPACK_BUFFER, source.name)  # Any other guarded target would do.
+        try:
+            gl.BindBuffer(api.ARRAY_BUFFER, self.name)
+            for offset, size in parts:
+                gl.CopyBufferSubData(api.PIXEL_UNPACK_BUFFER, api.ARRAY_BUFFER, done, offset, size)
+                done += size
+        finally:
+            gl.BindBuffer(api.PIXEL_UNPACK_BUFFER, 0)
+
     def release(self) -> None:
         """Free the GPU memory."""
         self._buffer.release()

@@ -20,7 +20,7 @@ class Stream:
         self._buffer = buffer = VertexBuffer(context)
         self._chunk = np.empty(_CHUNK, QUAD)
         self._bytes = self._chunk.view(np.uint8)
-        self._discards = context.is_shared
+        self._discards = context.has_frames_in_flight
         stride = QUAD.itemsize
         at = {name: field[1] for name, field in (QUAD.fields or {}).items()}
         self.array = VertexArray(
@@ -31,14 +31,15 @@ class Stream:
                 Attribute(buffer, 4, api.FLOAT, stride, at["source"]),
                 Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["tint"], normalized=True),
                 Attribute(buffer, 1, api.FLOAT, stride, at["shadow_depth"]),
+                Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["more_padding"]),
             ],
         )
 
     def upload(self, parts: list[RunPart]) -> int:
         """Upload the quads of some parts, one after another, and return the number of bytes."""
         size = sum([stop - start for _, start, stop in parts]) * QUAD.itemsize
-        # A host or a window has frames in flight, and writing over their quads would wait for
-        # them. Fresh storage, Direct3D's "discard", does not. Headless frames are read back.
+        # Writing over the quads of a frame in flight would wait for it. Fresh storage,
+        # Direct3D's "discard", does not.
         if size > self._buffer.size or (size and self._discards):
             self._buffer.resize(size + size // 4)
         uploaded = filled = 0

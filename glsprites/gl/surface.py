@@ -23,6 +23,7 @@ class Viewport(NamedTuple):
     box: Rect
     bottom_up: bool = False
     surface: "Surface | None" = None  # It is None for a host's.
+    is_float: bool = False
 
     @classmethod
     def bound(cls, gl: GL) -> "Viewport":
@@ -30,14 +31,25 @@ class Viewport(NamedTuple):
         x, y, width, height = gl.integers(api.VIEWPORT, 4)
         return cls(gl.integer(api.DRAW_FRAMEBUFFER_BINDING), (x, y, width, height), True)
 
-    def check_complete(self, gl: GL) -> None:
-        """Raise if a host has bound a framebuffer that GL would refuse to draw into."""
+    def checked(self, gl: GL) -> "Viewport":
+        """Return a host's viewport with `is_float` set. Raise if it cannot be drawn into."""
         status = gl.CheckFramebufferStatus(api.DRAW_FRAMEBUFFER)
         if status != api.FRAMEBUFFER_COMPLETE and 0 not in self.size:
             raise DeviceError(
                 f"the host's framebuffer {self.framebuffer} is incomplete (status {status:#06x}); "
                 "bind one that can be drawn into, or draw into a RenderTarget"
             )
+        kind = ctypes.c_int()
+        if self.framebuffer and (attachment := gl.integer(api.DRAW_BUFFER0)):
+            gl.GetFramebufferAttachmentParameteriv(
+                api.DRAW_FRAMEBUFFER, attachment, api.COMPONENT_TYPE, ctypes.byref(kind)
+            )
+        if kind.value in (api.INT, api.UNSIGNED_INT):
+            raise DeviceError(
+                f"the host's framebuffer {self.framebuffer} holds integers, which cannot be "
+                "blended; bind a normalised or a float one, or draw into a RenderTarget"
+            )
+        return self._replace(is_float=True) if kind.value == api.FLOAT else self
 
     @property
     def size(self) -> Size:
@@ -86,10 +98,10 @@ class Surface(Store):
 
     def __init__(self, context: Context, size: Size, may_be_bgra: bool = True) -> None:
         self._gl = gl = context.gl
-        is_quick = has_quick_rasteriser(context.renderer)
-        super().__init__(context, size, BGRA_BYTES if is_quick and may_be_bgra else BYTES)
+        self._is_bgra = may_be_bgra and has_quick_rasteriser(context.renderer) and not gl.is_es
+        super().__init__(context, size, BGRA_BYTES if self._is_bgra else BYTES)
         self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size), surface=self)
-        self._context, self._is_bgra = context, is_quick and may_be_bgra
+        self._context = context
         self._depth: tuple[Store, Viewport] | None = None
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.viewport.framebuffer)
         gl.FramebufferTexture2D(
@@ -121,13 +133,13 @@ class Surface(Store):
             self._depth = depth, viewport
         return self._depth[1]
 
-    def present(self, window_size: Size, box: Rect) -> None:
-        """Copy the surface to an area of the context's window, with black round it."""
+    def copy_to(self, window: Viewport, box: Rect) -> None:
+        """Copy the surface to an area of the context's window, smoothly if that is smaller."""
         gl = self._gl
-        Viewport(0, (0, 0, *window_size), True).clear(gl, (0, 0, 0, 255))
+        window.use(gl)
         gl.BindFramebuffer(api.READ_FRAMEBUFFER, self.viewport.framebuffer)
         x, y, width, height = box
-        top = window_size[1] - y
+        top = window.size[1] - y
         mode = api.NEAREST if width >= self.viewport.size[0] else api.LINEAR
         gl.BlitFramebuffer(
             *self.viewport.box, x, top, x + width, top - height, api.COLOR_BUFFER_BIT, mode
@@ -154,14 +166,21 @@ def read(context: Context, viewport: Viewport, out: Pixels) -> None:
         _read_host(context, viewport, flipped)
         out[:] = flipped[::-1]
     else:
-        _read(gl, viewport.framebuffer, viewport.box, out)
+        _read(gl, viewport, out)
     gl.check("read the pixels")
 
 
-def _read(gl: GL, framebuffer: int, box: Rect, out: Pixels) -> None:
-    gl.BindFramebuffer(api.READ_FRAMEBUFFER, framebuffer)
-    layout = api.RGB if out.shape[-1] == 3 else api.RGBA
-    gl.ReadPixels(*box, layout, api.UNSIGNED_BYTE, out.ctypes.data)
+def _read(gl: GL, viewport: Viewport, out: Pixels) -> None:
+    gl.BindFramebuffer(api.READ_FRAMEBUFFER, viewport.framebuffer)
+    channels = out.shape[-1]
+    if gl.is_es and (channels == 3 or viewport.is_float):  # ES converts nothing as it reads.
+        rgba = np.zeros((*out.shape[:-1], 4), np.float32 if viewport.is_float else np.uint8)
+        kind = api.FLOAT if viewport.is_float else api.UNSIGNED_BYTE
+        gl.ReadPixels(*viewport.box, api.RGBA, kind, rgba.ctypes.data)
+        out[:] = (np.rint(rgba.clip(0, 1) * 255) if viewport.is_float else rgba)[..., :channels]
+    else:
+        layout = api.RGB if channels == 3 else api.RGBA
+        gl.ReadPixels(*viewport.box, layout, api.UNSIGNED_BYTE, out.ctypes.data)
 
 
 def _read_host(context: Context, viewport: Viewport, out: Pixels) -> None:
@@ -177,10 +196,10 @@ def _read_host(context: Context, viewport: Viewport, out: Pixels) -> None:
             resolved = Surface(context, (max(x + width, 1), max(y + height, 1)), False)
             corners = x, y, x + width, y + height  # A resolve may not move its pixels.
             gl.BlitFramebuffer(*corners, *corners, api.COLOR_BUFFER_BIT, api.NEAREST)
-            _read(gl, resolved.viewport.framebuffer, viewport.box, out)
+            _read(gl, resolved.viewport._replace(box=viewport.box), out)
             resolved.release()
         else:
-            _read(gl, viewport.framebuffer, viewport.box, out)
+            _read(gl, viewport, out)
     finally:
         gl.BindFramebuffer(api.READ_FRAMEBUFFER, viewport.framebuffer)
         gl.ReadBuffer(hosts_choice)

@@ -12,7 +12,7 @@ from glsprites.files.images import ImageSource, read_pixels
 from glsprites.files.previews import preview_png
 from glsprites.model.changes import ChangeLog
 
-Filter: TypeAlias = Literal["nearest", "linear"]
+Filter: TypeAlias = Literal["nearest", "linear", "sharp"]
 
 SHARED_PIXELS = 1024 * 1024
 """The most pixels of a texture that goes into a device's atlas, and so shares draw calls."""
@@ -50,7 +50,7 @@ class Picture:
 
     @property
     def filter(self) -> Filter:
-        """How texels are sampled: `"nearest"` or `"linear"`. It may be changed."""
+        """How texels are sampled: `"nearest"`, `"linear"` or `"sharp"`. It may be changed."""
         return self._filter
 
     @filter.setter

@@ -11,6 +11,12 @@ from glsprites.testing import assert_matches
 
 NAMES = sorted(scenes.SCENES)
 
+# Pixels that the release drew wrongly: its colour, and the right one.
+CORRECTED = {
+    # Its centre lies just outside a turned tile's shadow, where neighbours used to overlap.
+    "maps_of_tiles": {(43, 32): ((115, 30, 20, 255), (230, 60, 40, 255))},
+}
+
 
 @pytest.fixture(scope="module")
 def scene_device():
@@ -33,7 +39,11 @@ def reference_driver(scene_device):
 @pytest.mark.usefixtures("reference_driver")
 @pytest.mark.parametrize("name", NAMES)
 def test_pixels_are_the_releases(drawn, name):
-    assert_matches(drawn(name).pixels, PICTURES / f"{name}.png", tolerance=0, accept=False)
+    pixels = drawn(name).pixels.copy()
+    for (x, y), (wrong, right) in CORRECTED.get(name, {}).items():
+        assert tuple(pixels[y, x]) == right
+        pixels[y, x] = wrong
+    assert_matches(pixels, PICTURES / f"{name}.png", tolerance=0, accept=False)
 
 
 @pytest.mark.parametrize("name", NAMES)

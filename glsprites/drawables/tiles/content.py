@@ -36,6 +36,9 @@ class Content:
     nudge = 0j
     """A move of under a pixel that makes edges round as in Tiled. `offset` does not include it."""
 
+    is_grid = False
+    """Whether its quads are cells, which share their edges."""
+
     before_tint: Callable[[QuadTable], QuadTable] | None = None
     """Gives the quad table to draw from while the layer is tinted, if that is another table."""
 

@@ -190,7 +190,7 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
     if content.before_tint and is_tinted(layer):
         table = content.before_tint(table)
-    run = Run(table, quads.indexes, points)
+    run = Run(table, quads.indexes, points, are_tiles=content.is_grid and view.is_tilted)
     if (orders := _orders(lineage, quads, shifts)) is not None:
         run.looks["order"] = orders
     if (tint := _tint(lineage)) != WHITE:

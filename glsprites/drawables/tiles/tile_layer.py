@@ -26,6 +26,8 @@ _INDEXES_OR_NAMES = "integers or frame names"
 class CellContent(Content):
     """The content of a tile layer: cells that index `quads`, laid out on a grid."""
 
+    is_grid = True
+
     def __init__(self, quads: TileQuads, cells: Cells, grid: Grid) -> None:
         self.quads, self.cells, self.grid = quads, cells, grid
         self._culler = Culler(cells, grid)

@@ -44,14 +44,16 @@ _SIGNATURES = {
     "BindTexture": "vii",
     "BindVertexArray": "vi",
     "BlendEquationSeparate": "vii",
-    "BlendEquationSeparateiARB": "viii",
+    "BlendEquationSeparatei": "viii",
     "BlendFuncSeparate": "viiii",
-    "BlendFuncSeparateiARB": "viiiii",
+    "BlendFuncSeparatei": "viiiii",
     "BlitFramebuffer": "viiiiiiiiii",
     "CheckFramebufferStatus": "ii",
     "ClearBufferfv": "viip",
     "ClipControl": "vii",
     "ColorMaski": "vibbbb",
+    "ColorMask": "vbbbb",
+    "CopyBufferSubData": "viippp",
     "CreateShader": "ii",
     "DeleteFramebuffers": "vip",
     "DeleteShader": "vi",
@@ -74,6 +76,7 @@ _SIGNATURES = {
     "GenVertexArrays": "vip",
     "GetError": "i",
     "GetFloatv": "vip",
+    "GetFramebufferAttachmentParameteriv": "viiip",
     "GetIntegeri_v": "viip",
     "GetIntegerv": "vip",
     "GetShaderSource": "viipp",
@@ -100,13 +103,15 @@ _SIGNATURES = {
 }
 
 ZERO, ONE, ONE_MINUS_SRC_ALPHA, ONE_MINUS_DST_ALPHA = 0, 1, 0x0303, 0x0305
-SRC1_COLOR, SRC1_ALPHA = 0x88F9, 0x8589
-UNSIGNED_BYTE, INT, FLOAT = 0x1401, 0x1404, 0x1406
+SRC_COLOR, ONE_MINUS_SRC_COLOR, SRC_ALPHA = 0x0300, 0x0301, 0x0302
+SRC1_COLOR, SRC1_ALPHA, FUNC_ADD, MIN = 0x88F9, 0x8589, 0x8006, 0x8007
+UNSIGNED_BYTE, INT, UNSIGNED_INT, FLOAT, COMPONENT_TYPE = 0x1401, 0x1404, 0x1405, 0x1406, 0x8211
 RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
 NEAREST, LINEAR = 0x2600, 0x2601
 DEPTH_ATTACHMENT, DEPTH_COMPONENT, DEPTH_COMPONENT16 = 0x8D00, 0x1902, 0x81A5
 BGRA, RGBA8, RGBA32F = 0x80E1, 0x8058, 0x8814
 TRIANGLES, TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D, TEXTURE0 = 4, 5, 0x8892, 0x0DE1, 0x84C0
+PIXEL_UNPACK_BUFFER, MAX_DRAW_BUFFERS = 0x88EC, 0x8824
 MAG_FILTER, MIN_FILTER, WRAP_S, WRAP_T, CLAMP_TO_EDGE = 0x2800, 0x2801, 0x2802, 0x2803, 0x812F
 READ_FRAMEBUFFER, DRAW_FRAMEBUFFER = 0x8CA8, 0x8CA9
 READ_FRAMEBUFFER_BINDING, DRAW_FRAMEBUFFER_BINDING = 0x8CAA, 0x8CA6
@@ -129,7 +134,12 @@ class GL:
             raise AttributeError(name)
         signature, call = _SIGNATURES[name], SLOW_CALL if name in _SLOW else QUICK_CALL
         prototype = call(*(_TYPES[letter] for letter in signature))
-        vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}"))
+        suffix = ""
+        if name.endswith("Separatei"):
+            suffix = self.indexed_blend or ""
+        elif name == "ClipControl" and self.is_es:
+            suffix = "EXT"
+        vars(self)[name] = function = prototype(self.load_opengl_function(f"gl{name}{suffix}"))
         if name in _UNCHECKED:
             function.argtypes = None
         return function
@@ -154,11 +164,27 @@ class GL:
         """The names of the driver's extensions."""
         return {self.GetStringi(EXTENSIONS, i) for i in range(self.integer(NUM_EXTENSIONS))}
 
+    def has(self, extension: str) -> bool:
+        """Say whether the driver has an extension, named without its `GL_ARB_` or `GL_EXT_`."""
+        return any(f"GL_{kind}_{extension}".encode() in self.extensions for kind in ("ARB", "EXT"))
+
+    @cached_property
+    def is_es(self) -> bool:
+        """Whether this is OpenGL ES."""
+        return self.string(VERSION).startswith("OpenGL ES")
+
+    @cached_property
+    def indexed_blend(self) -> str | None:
+        """The suffix of the calls that set one draw buffer's blend function, if there are any."""
+        if self.is_es:
+            return "" if self.string(VERSION) >= "OpenGL ES 3.2" else None
+        return "ARB" if self.has("draw_buffers_blend") else None
+
     def blend_first_buffer_only(self) -> None:
         """Make the blend calls spare the other draw buffers, where those have settings apart."""
-        if b"GL_ARB_draw_buffers_blend" in self.extensions:
+        if self.indexed_blend is not None:
             for name in ("BlendFuncSeparate", "BlendEquationSeparate"):
-                vars(self)[name] = partial(getattr(self, f"{name}iARB"), 0)
+                vars(self)[name] = partial(getattr(self, f"{name}i"), 0)
 
     def generate(self, kind: str) -> int:
         """Return a new name among `"Framebuffers"`, `"Textures"` or `"VertexArrays"`."""

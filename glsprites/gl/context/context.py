@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -63,13 +63,13 @@ def default_context_kept() -> Iterator[None]:
 class Context:
     """Wraps the current context. Inside `with context:` it is current and its state is ours.
 
-    `own` is a standalone moderngl context that nobody else uses; without one, the context is
-    shared with a host, whose state is put back if `guarded`. A context that is `switchable`
-    makes itself current, and afterwards gives the thread back to whichever had it.
+    With `destroy`, which ends it, the context is a headless one that nobody else uses. One that
+    is `switchable`, as that and a window's are, makes itself current, and afterwards gives the
+    thread back to whichever had it. Any other is a host's, whose state is put back if `guarded`.
     """
 
     def __init__(
-        self, own: moderngl.Context | None = None, *, switchable: bool, guarded: bool = True
+        self, destroy: Callable[[], object] | None = None, *, switchable: bool, guarded: bool = True
     ) -> None:
         check_process()
         if (binding := native.current()) is None:
@@ -80,14 +80,18 @@ class Context:
         self._binding = binding
         self._thread = threading.current_thread()
         self._switchable = switchable
-        self.is_shared = own is None
+        self._destroy, self.is_shared = destroy, destroy is None
         self._is_abandoned = False
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
-        found = re.match(r"(\d+)\.(\d+)", self.version)
-        if not found or tuple(map(int, found.groups())) < (3, 3):
-            raise DeviceError(f"desktop OpenGL 3.3 is needed, but the context is {self.version}")
+        found = re.search(r"(\d+)\.(\d+)", self.version)
+        if not found or tuple(map(int, found.groups())) < ((3, 0) if gl.is_es else (3, 3)):
+            raise DeviceError(
+                f"OpenGL 3.3 or OpenGL ES 3.0 is needed, but {self.renderer} has {self.version}"
+            )
+        # Only a software rasteriser whose frames are read back has always finished the last one.
+        self.has_frames_in_flight = self.is_shared or not is_software(self.renderer)
         self.max_size = min(
             gl.integer(api.MAX_TEXTURE_SIZE), *gl.integers(api.MAX_VIEWPORT_DIMS, 2), 65535
         )
@@ -95,15 +99,19 @@ class Context:
         if self.is_shared:
             gl.blend_first_buffer_only()
         destination, drawing = guard.destination_settings(gl), guard.drawing_settings(gl)
-        self._guard = guard.Guard(destination + drawing if guarded else destination)
-        self._unguarded = guard.Guard([] if guarded else drawing)
-        saved = guard.Guard(destination + drawing + guard.attaching_settings(gl)).prepare()
+        kept = [] if switchable else destination + drawing if guarded else destination
+        self._guard = guard.Guard(kept)
+        self._unguarded = guard.Guard([] if guarded and not switchable else drawing)
+        saved = guard.Guard(destination + drawing).prepare()
+        for_attaching = guard.Guard(guard.attaching_settings(gl)).prepare()
+        # A window is never asked for its state. It is left each time as it was at the start.
+        self._resting = saved if switchable else []
         try:
-            self.moderngl = own or _wrap(gl)
+            self.moderngl = _wrap(gl)
             self._mark = None if switchable else _Mark(gl)
         finally:
             if self.is_shared:
-                guard.restore(saved)
+                guard.restore(saved + for_attaching)
             gl.take_error()
 
     def check_thread(self) -> None:
@@ -120,6 +128,10 @@ class Context:
         check_process()
         if not self.is_shared and not self._thread.is_alive():
             self._thread = threading.current_thread()
+            try:
+                native.switch(native.switch(self._binding))
+            except DeviceError:  # On Windows, a context's hidden window ends with its thread.
+                self.abandon()
 
     def abandon(self) -> None:
         """Note that the context has been destroyed, so that it is never entered again."""
@@ -133,10 +145,11 @@ class Context:
 
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""
-        if not self.is_shared:
+        if self._destroy is not None:
             if self._binding.is_current():  # An interrupt can leave it so.
                 native.switch(None)
-            self.moderngl.release()
+            with native.nothing_current():  # On Windows and macOS, this unbinds any context.
+                self._destroy()
         elif self._mark is not None and self.is_usable():
             self._mark.release()
 
@@ -144,7 +157,7 @@ class Context:
         previous = native.switch(self._binding) if self._switchable else None
         saved = []
         if self.is_shared:
-            saved = self._guard.prepare()
+            saved = self._resting or self._guard.prepare()
             self._unguarded.impose()
         self._entered.append((previous, saved))
 

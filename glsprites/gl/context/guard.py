@@ -16,16 +16,17 @@ _SWITCHED_OFF = {
     "DEPTH_TEST": 0x0B71,
     "STENCIL_TEST": 0x0B90,
     "DITHER": 0x0BD0,
+    "RASTERIZER_DISCARD": 0x8C89,
+}
+_SWITCHED_OFF_ON_DESKTOPS = {
     "COLOR_LOGIC_OP": 0x0BF2,
     "POLYGON_SMOOTH": 0x0B41,
     "MULTISAMPLE": 0x809D,  # Without it, coverage and sample masks do nothing either.
-    "RASTERIZER_DISCARD": 0x8C89,
-    "FRAMEBUFFER_SRGB": 0x8DB9,
-    **{f"CLIP_DISTANCE{plane}": 0x3000 + plane for plane in range(8)},
 }
+_SWITCHED_OFF_IN_ES = {"SAMPLE_ALPHA_TO_COVERAGE": 0x809E, "SAMPLE_COVERAGE": 0x80A0}
+_FRAMEBUFFER_SRGB, _CLIP_DISTANCES, _UNPACK_SWAP_BYTES = 0x8DB9, range(0x3000, 0x3008), 0x0CF0
 _SWITCHED_OFF_IN_COMPATIBILITY = {"ALPHA_TEST": 0x0BC0, "POLYGON_STIPPLE": 0x0B42}
 _PIXEL_STORE = {
-    "UNPACK_SWAP_BYTES": (0x0CF0, 0),
     "UNPACK_ROW_LENGTH": (0x0CF2, 0),
     "UNPACK_SKIP_ROWS": (0x0CF3, 0),
     "UNPACK_SKIP_PIXELS": (0x0CF4, 0),
@@ -40,12 +41,9 @@ _PIXEL_TRANSFER_IN_COMPATIBILITY = {
     **{f"SCALE{i}": (name, 1) for i, name in enumerate((0x0D14, 0x0D18, 0x0D1A, 0x0D1C))},
     **{f"BIAS{i}": (name, 0) for i, name in enumerate((0x0D15, 0x0D19, 0x0D1B, 0x0D1D))},
 }
-_OTHER_DRAW_BUFFERS = range(1, 8)
 _BLEND, _SCISSOR_TEST, _SCISSOR_BOX, _COLOR_WRITEMASK = 0x0BE2, 0x0C11, 0x0C10, 0x0C23
 _BLEND_FACTORS, _BLEND_EQUATIONS = (0x80C9, 0x80C8, 0x80CB, 0x80CA), (0x8009, 0x883D)
-_FUNC_ADD, _POLYGON_MODE, _BACK, _FRONT_AND_BACK, _FILL = (
-    0x8006, 0x0B40, 0x0405, 0x0408, 0x1B02,
-)  # fmt: skip
+_POLYGON_MODE, _BACK, _FRONT_AND_BACK, _FILL = 0x0B40, 0x0405, 0x0408, 0x1B02
 _CLIP_CONTROL, _LOWER_LEFT, _NEGATIVE_ONE_TO_ONE = (0x935C, 0x935D), 0x8CA1, 0x935E
 _PIXEL_BUFFERS = {0x88EB: 0x88ED, 0x88EC: 0x88EF}  # Pack and unpack: each target's binding.
 _ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING, _CURRENT_PROGRAM = 0x8894, 0x85B5, 0x8B8D
@@ -111,7 +109,7 @@ def restore(saved: Saved) -> None:
 
 def destination_settings(gl: GL) -> list[Setting]:
     """Return the settings that say where a host wants the next frame."""
-    names = [api.DRAW_BUFFER0 + index for index in _OTHER_DRAW_BUFFERS]
+    names = [api.DRAW_BUFFER0 + index for index in _other_draw_buffers(gl)]
 
     def set_other_buffers(*others: int) -> None:
         buffers = gl.integer(api.DRAW_BUFFER0), *others
@@ -129,21 +127,18 @@ def destination_settings(gl: GL) -> list[Setting]:
 
 def drawing_settings(gl: GL) -> list[Setting]:
     """Return all else that uploading, drawing and reading depend on or change."""
-    is_core = bool(gl.integer(_PROFILE_MASK) & _CORE_PROFILE)
     settings = [_capability(gl, name, 0) for name in _SWITCHED_OFF.values()]
-    if not is_core:
-        settings += [_capability(gl, name, 0) for name in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
-        settings += [_transfer(gl, *each) for each in _PIXEL_TRANSFER_IN_COMPATIBILITY.values()]
+    settings += _es_settings(gl) if gl.is_es else _desktop_settings(gl)
     for name, wanted in _PIXEL_STORE.values():
         settings.append(_integer(gl, name, gl.PixelStorei, name, wanted=wanted))
     for target, binding in _PIXEL_BUFFERS.items():
         settings.append(_integer(gl, binding, gl.BindBuffer, target, wanted=0))
-    if b"GL_ARB_clip_control" in gl.extensions:
+    if gl.has("clip_control"):
         wanted_clip = [_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE]
         settings.append(Setting(_ask(gl, _CLIP_CONTROL), gl.ClipControl, wanted_clip))
     return [
         *settings,
-        *_output_settings(gl, is_core),
+        *_output_settings(gl),
         _integer(gl, _ARRAY_BUFFER_BINDING, gl.BindBuffer, api.ARRAY_BUFFER),
         _integer(gl, _VERTEX_ARRAY_BINDING, gl.BindVertexArray),
         # A program that the host deleted while using it is gone once we have used another.
@@ -155,38 +150,69 @@ def drawing_settings(gl: GL) -> list[Setting]:
 
 def attaching_settings(gl: GL) -> list[Setting]:
     """Return what only moderngl's start-up changes."""
-    settings = [
-        _capability(gl, _PRIMITIVE_RESTART, None),
-        _capability(gl, _CUBE_MAP_SEAMLESS, None),
-        _integer(gl, _PRIMITIVE_RESTART_INDEX, gl.PrimitiveRestartIndex),
-        _integer(gl, _RENDERBUFFER_BINDING, gl.BindRenderbuffer, _RENDERBUFFER),
-    ]
-    if b"GL_ARB_draw_buffers_blend" in gl.extensions:
-        for index in _OTHER_DRAW_BUFFERS:
+    settings = [_integer(gl, _RENDERBUFFER_BINDING, gl.BindRenderbuffer, _RENDERBUFFER)]
+    if not gl.is_es:
+        settings += [
+            _capability(gl, _PRIMITIVE_RESTART, None),
+            _capability(gl, _CUBE_MAP_SEAMLESS, None),
+            _integer(gl, _PRIMITIVE_RESTART_INDEX, gl.PrimitiveRestartIndex),
+        ]
+    if gl.indexed_blend is not None:
+        for index in _other_draw_buffers(gl):
             queries: list[Query] = [
                 (partial(gl.GetIntegeri_v, name, index), 1) for name in _BLEND_FACTORS
             ]
-            settings.append(Setting(queries, partial(gl.BlendFuncSeparateiARB, index)))
+            settings.append(Setting(queries, partial(gl.BlendFuncSeparatei, index)))
     return settings
 
 
-def _output_settings(gl: GL, is_core: bool) -> list[Setting]:
-    def set_blending(on: int) -> None:
-        (gl.Enablei if on else gl.Disablei)(_BLEND, 0)  # Other draw buffers keep their own.
+def _other_draw_buffers(gl: GL) -> range:
+    return range(1, min(gl.integer(api.MAX_DRAW_BUFFERS), 8))
+
+
+def _desktop_settings(gl: GL) -> list[Setting]:
+    is_core = gl.integer(_PROFILE_MASK) & _CORE_PROFILE
 
     def set_polygon_mode(front: int, back: int) -> None:
         gl.PolygonMode(_FRONT_AND_BACK, front)
         if back != front and not is_core:  # A core profile may report only the first.
             gl.PolygonMode(_BACK, back)
 
+    off = [*_SWITCHED_OFF_ON_DESKTOPS.values(), _FRAMEBUFFER_SRGB, *_CLIP_DISTANCES]
+    settings = [
+        *(_capability(gl, name, 0) for name in off),
+        _integer(gl, _UNPACK_SWAP_BYTES, gl.PixelStorei, _UNPACK_SWAP_BYTES, wanted=0),
+        Setting(_ask(gl, [_POLYGON_MODE], 2), set_polygon_mode, [_FILL] * 2),
+    ]
+    if not is_core:
+        settings += [_capability(gl, name, 0) for name in _SWITCHED_OFF_IN_COMPATIBILITY.values()]
+        settings += [_transfer(gl, *each) for each in _PIXEL_TRANSFER_IN_COMPATIBILITY.values()]
+    return settings
+
+
+def _es_settings(gl: GL) -> list[Setting]:
+    off = list(_SWITCHED_OFF_IN_ES.values())
+    off += [_FRAMEBUFFER_SRGB] if gl.has("sRGB_write_control") else []
+    off += _CLIP_DISTANCES if gl.has("clip_cull_distance") else []
+    return [_capability(gl, name, 0) for name in off]
+
+
+def _output_settings(gl: GL) -> list[Setting]:
+    def set_blending(on: int) -> None:
+        (gl.Enablei if on else gl.Disablei)(_BLEND, 0)  # Other draw buffers keep their own.
+
+    if gl.is_es and gl.indexed_blend is None:
+        blending, set_mask = _capability(gl, _BLEND, 1), gl.ColorMask
+    else:
+        blending = Setting(_ask(gl, [_BLEND]), set_blending, [1])
+        set_mask = partial(gl.ColorMaski, 0)
     return [
-        Setting(_ask(gl, [_BLEND]), set_blending, [1]),
+        blending,
         Setting(_ask(gl, _BLEND_FACTORS), gl.BlendFuncSeparate),
-        Setting(_ask(gl, _BLEND_EQUATIONS), gl.BlendEquationSeparate, [_FUNC_ADD] * 2),
+        Setting(_ask(gl, _BLEND_EQUATIONS), gl.BlendEquationSeparate, [api.FUNC_ADD] * 2),
         _capability(gl, _SCISSOR_TEST, 1),
         Setting(_ask(gl, [_SCISSOR_BOX], 4), gl.Scissor),
-        Setting(_ask(gl, [_COLOR_WRITEMASK], 4), partial(gl.ColorMaski, 0), [1] * 4),
-        Setting(_ask(gl, [_POLYGON_MODE], 2), set_polygon_mode, [_FILL] * 2),
+        Setting(_ask(gl, [_COLOR_WRITEMASK], 4), set_mask, [1] * 4),
     ]
 
 

@@ -1,18 +1,16 @@
 """Opens contexts that need no display: through EGL on Linux, and the system's own way elsewhere."""
 
-import os
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import moderngl
 
 from glsprites.errors import DeviceError
-from glsprites.gl.context import native
+from glsprites.gl.context import egl, native
 from glsprites.gl.context.context import Context, check_process, default_context_kept, is_software
 
 _USES_EGL = sys.platform == "linux"
-_MOST_GPUS = 64
 
 INSTALL_HINT = (
     "install a driver: `apt install libegl1 libgl1-mesa-dri` on Debian or Ubuntu, "
@@ -40,43 +38,50 @@ def open_headless(gpu: int | None) -> Context:
     if software is None:
         tried = f"{'EGL' if _USES_EGL else 'the system driver'} ({'; '.join(failures)})"
         hint = "`glsprites doctor` lists the devices" if gpu else INSTALL_HINT
-        raise DeviceError(f"no OpenGL 3.3 context could be opened: tried {tried}; {hint}")
+        raise DeviceError(f"no OpenGL 3.3 or ES 3.0 context could be opened: tried {tried}; {hint}")
     return software
 
 
 def each_gpu(only: int | None = None) -> Iterator[tuple[int, Context | str]]:
     """Yield each device's index, with a context for the caller to close or the reason for none."""
     check_process()
-    is_fixed = only is not None or not _USES_EGL or "GLCONTEXT_DEVICE_INDEX" in os.environ
-    for index in [only or 0] if is_fixed else range(_MOST_GPUS):
+    try:
+        openers = _openers()
+    except OSError as error:  # libEGL is not installed.
+        yield only or 0, str(error)
+        return
+    if only is None and _USES_EGL:
+        only = egl.chosen_device()
+    for index in range(len(openers)) if only is None else [only]:
+        if index >= len(openers):
+            yield index, f"the last device is {len(openers) - 1}"
+            return
         try:
-            context = _open(index)
+            context = _open(openers[index])
         except Exception as error:  # glcontext raises nothing more specific.
-            is_last = "requested device index" in str(error) or "not loaded" in str(error)
-            if is_fixed or index == 0 or not is_last:
-                yield index, str(error)
-            if is_last:
-                return
+            yield index, str(error)
         else:
             yield index, context
 
 
-def _open(index: int) -> Context:
-    settings: dict[str, Any] = {}
-    if _USES_EGL:  # Naming libEGL twice spares users from installing libGL.
-        library = "libEGL.so.1"
-        settings = {"backend": "egl", "device_index": index, "libgl": library, "libegl": library}
-    elif index:
-        raise DeviceError("only Linux can choose among GPUs")
-    before = native.current()
-    native.switch(None)
-    try:
-        with default_context_kept():
-            own = moderngl.create_context(require=330, standalone=True, **settings)
+def _openers() -> list[Callable[[], Callable[[], object]]]:
+    """Return a function for each device that makes a context current, and gives what ends it."""
+    if _USES_EGL:
+        return [partial(egl.open_current, device) for device in egl.devices()]
+    return [_open_standalone]
+
+
+def _open_standalone() -> Callable[[], object]:
+    with default_context_kept():
+        return moderngl.create_context(require=330, standalone=True).release
+
+
+def _open(opener: Callable[[], Callable[[], object]]) -> Context:
+    with native.nothing_current():
+        destroy = opener()
         try:
-            return Context(own, switchable=True)
+            return Context(destroy, switchable=True)
         except DeviceError:
-            own.release()
+            native.switch(None)
+            destroy()
             raise
-    finally:
-        native.switch(before)

@@ -6,13 +6,16 @@ to another's fails silently or ends the process. So every switch goes through `s
 
 import ctypes
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import c_char_p, c_void_p
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from glsprites.errors import DeviceError
 from glsprites.gl.context.api import QUICK_CALL, SLOW_CALL
+
+_EGL_LIBRARIES = {"win32": "libEGL.dll", "darwin": "libEGL.dylib"}  # These are ANGLE's.
 
 Handles: TypeAlias = tuple[int | None, ...]
 
@@ -63,14 +66,26 @@ def replace(before: Binding | None, to: Binding | None) -> None:
     if to is not None:
         to.system.bind(*to.handles)
         if not to.is_current():
+            if before is not None:
+                before.system.bind(*before.handles)
             raise DeviceError("the OpenGL context could not be made current")
+
+
+@contextmanager
+def nothing_current() -> Iterator[None]:
+    """Start with no context current, and end with the one that was."""
+    before = switch(None)
+    try:
+        yield
+    finally:
+        switch(before)
 
 
 @cache
 def _systems() -> list[System]:
-    makers = {"win32": [_wgl], "darwin": [_cgl]}.get(sys.platform, [_egl, _glx])
+    makers: dict[str, list[Callable[[], System]]] = {"win32": [_wgl, egl], "darwin": [_cgl, egl]}
     systems = []
-    for make in makers:
+    for make in makers.get(sys.platform, [egl, _glx]):
         try:
             systems.append(make())
         except OSError:  # Its library is not installed, so it has no contexts.
@@ -87,8 +102,10 @@ def _export(library: ctypes.CDLL, name: str) -> int:
     return ctypes.cast(getattr(library, name, 0), c_void_p).value or 0
 
 
-def _egl() -> System:
-    library = ctypes.CDLL("libEGL.so.1")
+@cache
+def egl() -> System:
+    """Return EGL's calls. Raises `OSError` if its library is not installed."""
+    library = ctypes.CDLL(_EGL_LIBRARIES.get(sys.platform, "libEGL.so.1"))
     context, display = (_function(library, f"eglGetCurrent{x}") for x in ("Context", "Display"))
     surface = _function(library, "eglGetCurrentSurface", ctypes.c_int)
     bind = _function(library, "eglMakeCurrent", *[c_void_p] * 4)

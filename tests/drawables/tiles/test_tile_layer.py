@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import glsprites as gs
-from glsprites.batch.batcher import Placement, make_batches
+from glsprites.batch.batcher import Driver, Placement, make_batches
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command
 from glsprites.batch.state import State
@@ -100,7 +100,7 @@ def test_plain_tiles_ask_nothing_of_the_shaders(sheet):
     (run,) = visible_runs(gs.TileLayer(sheet, [[0, 2]], (8, 8)), View.of(None, (64, 48)))
     placements = {run.table: Placement([SimpleNamespace(is_target=False)], None, False)}
     commands = [Command(State(), run, 0, 2)]
-    _, batches, _ = make_batches(commands, View.of(None, (64, 48)), placements, True)
+    _, batches, _ = make_batches(commands, View.of(None, (64, 48)), placements, True, Driver())
     assert [batch.features for batch in batches] == [frozenset()]
 
 

@@ -133,13 +133,3 @@ def test_a_standalone_moderngl_host_must_be_current():
         gs.Device.attach(ctx)
     with pytest.raises(TypeError, match=r"moderngl\.Context"):
         gs.Device.attach("window")
-
-
-def test_opengl_es_is_refused():
-    import glfw
-
-    with (
-        host("EGL", "any", CLIENT_API=glfw.OPENGL_ES_API, CONTEXT_VERSION_MAJOR=3),
-        pytest.raises(gs.DeviceError, match=r"desktop OpenGL 3\.3 .* OpenGL ES"),
-    ):
-        gs.Device.attach()

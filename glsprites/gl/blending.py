@@ -1,0 +1,80 @@
+"""The draw calls and the blend factors that give a batch its blend mode.
+
+Most batches are one call with plain factors. Where a sprite and its shadow must blend differently,
+or no plain factors give the formula, the shader has a second output that says how much of the
+surface to keep. A driver without that *dual-source* blending draws each quad in passes instead.
+"""
+
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from glsprites.batch.state import Blend
+from glsprites.gl.context.api import (
+    ONE,
+    ONE_MINUS_DST_ALPHA,
+    ONE_MINUS_SRC_ALPHA,
+    ONE_MINUS_SRC_COLOR,
+    SRC1_ALPHA,
+    SRC1_COLOR,
+    SRC_COLOR,
+    ZERO,
+)
+
+Factors: TypeAlias = tuple[int, int, int, int]
+"""For the source's colour, the surface's colour, the source's alpha and the surface's alpha."""
+
+Output: TypeAlias = Literal["color", "kept", "only alpha", "white"]
+OUTPUTS: tuple[Output, ...] = get_args(Output)
+"""What stages.frag can give as a sprite's first output."""
+
+SOURCE_OVER = ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA
+_BY_SHADER = ONE, SRC1_COLOR, ONE, SRC1_ALPHA
+_PLAIN: dict[Blend, Factors] = {
+    "alpha": SOURCE_OVER,
+    "add": (ONE, ONE, ONE, ONE),
+    "screen": (ONE, ONE_MINUS_SRC_COLOR, ONE, ONE_MINUS_SRC_ALPHA),
+    "replace": (ONE, ZERO, ONE, ZERO),
+}
+
+
+class Pass(NamedTuple):
+    """One draw call. With `caps_alpha`, the surface's alpha becomes no more than the source's."""
+
+    factors: Factors
+    part: Literal["both", "shadow", "sprite"] = "both"
+    output: Output = "color"
+    caps_alpha: bool = False
+
+
+_SHADOW = Pass(SOURCE_OVER, "shadow")
+_CAP = Pass((ZERO, ONE, ONE, ONE), output="white", caps_alpha=True)
+
+
+@cache
+def passes_of(
+    blend: Blend, features: frozenset[str], on_opaque: bool, apart: bool, on_float: bool
+) -> tuple[Pass, ...]:
+    """Return the passes that draw a batch or, if they are `apart`, each of its quads."""
+    sprite: tuple[Pass, ...]
+    if "DUAL" in features:
+        if blend != "multiply":
+            sprite = (Pass(_BY_SHADER),)
+        elif on_opaque:
+            sprite = (Pass(_BY_SHADER, output="only alpha"),)
+        else:
+            sprite = (Pass((ONE_MINUS_DST_ALPHA, *_BY_SHADER[1:])),)
+    elif blend != "multiply":
+        sprite = (Pass(_PLAIN[blend]),)
+    elif on_opaque:
+        sprite = (Pass((ZERO, SRC_COLOR, ONE, ONE_MINUS_SRC_ALPHA), output="kept"),)
+    else:  # The surface is darkened, and then the sprite shows where the surface was clear.
+        sprite = (
+            Pass((ZERO, SRC_COLOR, ZERO, ONE), output="kept"),
+            Pass((ONE_MINUS_DST_ALPHA, ONE) * 2),
+        )
+    if blend == "add" and on_float:  # An alpha above 1 would spoil every later blend.
+        sprite += (_CAP,)
+    if apart and "SHADOWS" in features:
+        shadow = _SHADOW._replace(factors=_BY_SHADER) if "DUAL" in features else _SHADOW
+        return shadow, *(each._replace(part="sprite") for each in sprite)
+    return sprite

@@ -1,0 +1,124 @@
+"""Draws a frame's batches once all is uploaded, setting only the state that changes."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from glsprites.batch.batcher import Batch
+from glsprites.batch.camera import View
+from glsprites.batch.rectangles import WORTH_A_CALL
+from glsprites.batch.state import BLENDS
+from glsprites.gl.attributes import VertexArray
+from glsprites.gl.blending import OUTPUTS, SOURCE_OVER, Pass, passes_of
+from glsprites.gl.context import api
+from glsprites.gl.context.api import GL
+from glsprites.gl.context.guard import PAGES_UNIT
+from glsprites.gl.programs import EffectData, Program
+from glsprites.gl.storage import Store, Table
+from glsprites.gl.surface import Viewport
+
+# The vertices of a strip, as quad.glsl describes them: how many to skip, and how many to draw.
+_PARTS = {"both": (0, 10), "shadow": (0, 4), "sprite": (6, 4)}
+
+
+class Step(NamedTuple):
+    """A batch, and the GPU objects that it is drawn with."""
+
+    batch: Batch[Store]
+    program: Program
+    effect_data: EffectData
+    store: Store
+    array: VertexArray
+    table: Table
+
+
+def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: Viewport) -> int:
+    """Draw batches, and return the number of draw calls.
+
+    `general` is the same area as `viewport`, for the batches that are not baked.
+    """
+    calls, last_area, is_source_over = 0, viewport, False
+    last_clip = last_program = last_store = last_array = None
+    for batch, program, effect_data, store, array, table in steps:
+        state = batch.state
+        if state.clip != last_clip:
+            viewport.clip(gl, state.clip)
+        if program is not last_program:
+            area = viewport.exact() if batch.quick_pixels else general
+            if area is not last_area:
+                gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, area.framebuffer)
+                gl.Viewport(*area.box)
+                last_area = area
+            program.set_view(_view_uniforms(view, area))
+            gl.UseProgram(program.name)
+        if state.effect is not None:
+            program.set_effect(effect_data)
+        if store is not last_store:
+            store.use(PAGES_UNIT)
+        if array is not last_array:
+            array.bind()
+            table.use()
+        last_clip, last_program, last_store, last_array = state.clip, program, store, array
+        if state.blend == "alpha":
+            if not is_source_over:
+                gl.BlendFuncSeparate(*SOURCE_OVER)
+            _draw_over(gl, batch, array, is_alone=len(steps) == 1)
+            calls, is_source_over = calls + 1, True
+        else:
+            calls += _draw_blended(gl, batch, program, array, viewport.is_float)
+            is_source_over = False
+    return calls
+
+
+def _draw_over(gl: GL, batch: Batch[Store], array: VertexArray, is_alone: bool) -> None:
+    """Draw a batch that blends source-over, which is always one draw call."""
+    has_shadows = "SHADOWS" in batch.features
+    if not batch.quick_pixels:
+        array.draw(api.TRIANGLE_STRIP, 10 if has_shadows else 4, batch.first, batch.count)
+        return
+    flushes = not is_alone and batch.quick_pixels >= WORTH_A_CALL  # See rectangles.py.
+    if flushes:
+        gl.Flush()
+    array.draw(api.TRIANGLES, 12 if has_shadows else 6, batch.first, batch.count)
+    if flushes:
+        gl.Flush()
+
+
+def _draw_blended(
+    gl: GL, batch: Batch[Store], program: Program, array: VertexArray, on_float: bool
+) -> int:
+    """Draw a batch in any other blend mode, and return the number of draw calls."""
+    blend, first, count = batch.state.blend, batch.first, batch.count
+    passes = passes_of(blend, batch.features, batch.on_opaque, batch.passes_apart, on_float)
+
+    def draw(each: Pass, first: int, count: int) -> None:
+        skipped, vertices = _PARTS[each.part] if "SHADOWS" in batch.features else (0, 4)
+        output = OUTPUTS.index(each.output)
+        program.set({"blend_mode": BLENDS.index(blend), "gives": output, "skipped": skipped})
+        gl.BlendFuncSeparate(*each.factors)
+        if each.caps_alpha:
+            gl.BlendEquationSeparate(api.FUNC_ADD, api.MIN)
+        try:
+            array.draw(api.TRIANGLE_STRIP, vertices, first, count)
+        finally:
+            if each.caps_alpha:
+                gl.BlendEquationSeparate(api.FUNC_ADD, api.FUNC_ADD)
+
+    starts = range(first, first + count) if batch.passes_apart else [first]
+    for start in starts:
+        for each in passes:
+            draw(each, start, 1 if batch.passes_apart else count)
+    return len(starts) * len(passes)
+
+
+@lru_cache(maxsize=16)
+def _view_uniforms(view: View, viewport: Viewport) -> dict[str, Any]:
+    """Return what quad.glsl needs to put a view's points on a viewport."""
+    (width, height), flip = viewport.size, -1 if viewport.bottom_up else 1
+    camera, focus = view.table_rows[:2].tolist()
+    return {
+        "camera": tuple(camera),
+        "focus": tuple(focus),
+        "lens": (view.lens.real, view.lens.imag),
+        "view_size": view.size,
+        "to_clip": (2 / width, flip * 2 / height, -1, -flip),
+    }
