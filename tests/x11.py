@@ -65,6 +65,27 @@ def cursor():
     return pixels, hotspot
 
 
+@contextmanager
+def desktop_scale(scale):
+    """Announce a scale to the programs that start meanwhile, as a desktop's settings do."""
+
+    def announce(text):
+        with _connection() as (xlib, display):
+            xlib.XDefaultRootWindow.restype = c_ulong
+            root = c_ulong(xlib.XDefaultRootWindow(display))
+            name, kind = (
+                c_ulong(xlib.XInternAtom(display, atom, 0))
+                for atom in (b"RESOURCE_MANAGER", b"STRING")
+            )
+            xlib.XChangeProperty(display, root, name, kind, 8, c_int(0), text, len(text))
+
+    announce(f"Xft.dpi: {96 * scale:g}\n".encode())
+    try:
+        yield
+    finally:
+        announce(b"")
+
+
 def set_minimised(window, minimised):
     """Mark a window as iconic or normal, as a window manager does."""
     with _connection() as (xlib, display):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from glsprites.checks.values import Pixels
 from glsprites.errors import DeviceError
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Texture, changes_of
@@ -19,11 +20,11 @@ class Cursors:
 
     def __init__(self, glfw: Any, handle: Any) -> None:
         self._glfw, self._handle = glfw, handle
-        self._made: dict[tuple[Frame, int, int], Any] = {}
+        self._made: dict[tuple[Frame, int, float], Any] = {}
         self._shown: Any = None
         self.frame: Frame | None = None
 
-    def show(self, frame: Frame | None, zoom: int) -> None:
+    def show(self, frame: Frame | None, zoom: float) -> None:
         """Make `frame` the pointer, magnified as far towards `zoom` as a cursor's size allows."""
         cursor = None
         if frame is not None:
@@ -44,7 +45,7 @@ class Cursors:
         while self._made:
             self._glfw.destroy_cursor(self._made.popitem()[1])
 
-    def _create(self, frame: Frame, zoom: int) -> Any:
+    def _create(self, frame: Frame, zoom: float) -> Any:
         """Make a cursor, padded so that its hotspot lies inside, as X11 demands."""
         x, y = map(math.floor, frame.anchor)
         _, _, width, height = frame.rect
@@ -55,8 +56,15 @@ class Cursors:
                 f"a cursor and its anchor must fit in {_LARGEST_SIDE} pixels a side, not {side}"
             )
         zoom = min(zoom, _LARGEST_SIDE // side)
-        pixels = np.pad(frame.pixels, (rows, columns, (0, 0))).repeat(zoom, 0).repeat(zoom, 1)
-        hotspot = max(x, 0) * zoom, max(y, 0) * zoom
-        if not (cursor := self._glfw.create_cursor(Image.fromarray(pixels), *hotspot)):
+        image = _magnified(np.pad(frame.pixels, (rows, columns, (0, 0))), zoom)
+        hotspot = int(max(x, 0) * zoom), int(max(y, 0) * zoom)
+        if not (cursor := self._glfw.create_cursor(image, *hotspot)):
             raise DeviceError("the system could not make a cursor; on X11 it needs libXcursor")
         return cursor
+
+
+def _magnified(pixels: Pixels, zoom: float) -> Image.Image:
+    """Enlarge to the next whole zoom and shrink smoothly from there, which keeps texels sharp."""
+    whole, (height, width, _) = math.ceil(zoom), pixels.shape
+    image = Image.fromarray(pixels.repeat(whole, 0).repeat(whole, 1))
+    return image.resize((round(width * zoom), round(height * zoom)), Image.Resampling.BILINEAR)

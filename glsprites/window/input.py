@@ -1,5 +1,6 @@
-"""A window's keys, buttons and wheel, gathered frame by frame. It is handed glfw."""
+"""A window's keys, buttons, wheel and typed text, gathered frame by frame. It is handed glfw."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from glsprites.checks import values
@@ -8,23 +9,31 @@ from glsprites.checks.values import Point
 _MOUSE_BUTTONS = {"mouse_left": 0, "mouse_right": 1, "mouse_middle": 2}  # Below every key code.
 
 
+@dataclass
+class Events:
+    """What came in between two frames. Keys and buttons are glfw's codes."""
+
+    pressed: set[int] = field(default_factory=set)
+    repeated: set[int] = field(default_factory=set)
+    released: set[int] = field(default_factory=set)
+    scroll: Point = (0.0, 0.0)
+    text: str = ""
+
+
 class Input:
-    """Listens to a window. `pressed` and `scroll` hold what came before the last `next_frame`."""
+    """Listens to a window. `events` holds what came before the last `next_frame`."""
 
     def __init__(self, glfw: Any, handle: Any) -> None:
         self._glfw = glfw
-        self.pressed: set[int] = set()
-        self.scroll: Point = (0.0, 0.0)
-        self._new_presses: set[int] = set()
-        self._new_scroll: Point = (0.0, 0.0)
+        self.events, self._new = Events(), Events()
         glfw.set_key_callback(handle, lambda _, key, __, action, ___: self._on_key(key, action))
         glfw.set_mouse_button_callback(handle, lambda _, key, action, __: self._on_key(key, action))
         glfw.set_scroll_callback(handle, self._on_scroll)
+        glfw.set_char_callback(handle, self._on_character)
 
     def next_frame(self) -> None:
         """Publish what has come in, and start gathering afresh."""
-        self.pressed, self._new_presses = self._new_presses, set()
-        self.scroll, self._new_scroll = self._new_scroll, (0.0, 0.0)
+        self.events, self._new = self._new, Events()
 
     def is_held(self, handle: Any, code: int) -> bool:
         """Say whether a key or a button is down now."""
@@ -44,7 +53,14 @@ class Input:
 
     def _on_key(self, code: int, action: int) -> None:
         if action == self._glfw.PRESS:
-            self._new_presses.add(code)
+            self._new.pressed.add(code)
+        elif action == self._glfw.REPEAT:
+            self._new.repeated.add(code)
+        else:
+            self._new.released.add(code)
 
     def _on_scroll(self, _: Any, x: float, y: float) -> None:
-        self._new_scroll = self._new_scroll[0] + x, self._new_scroll[1] + y
+        self._new.scroll = self._new.scroll[0] + x, self._new.scroll[1] + y
+
+    def _on_character(self, _: Any, code_point: int) -> None:
+        self._new.text += chr(code_point)

@@ -1,34 +1,37 @@
-"""A window with a device, a frame loop and input. The only user of glfw, imported on first use."""
+"""A window with a device, a frame loop and input."""
 
 import math
-import threading
 import time
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from glsprites.checks import values
 from glsprites.checks.values import Numbers, Point, Rect, Size
-from glsprites.device import Device, context_of, present, resize
+from glsprites.device import Device, context_of, resize
 from glsprites.errors import DeviceError
 from glsprites.gl.context import native
-from glsprites.gl.context.context import Context, check_process
+from glsprites.gl.context.context import Context
 from glsprites.model.frame import Frame
+from glsprites.window import opening
+from glsprites.window.attributes import assign, own_value_first
 from glsprites.window.cursors import Cursors
 from glsprites.window.input import Input
-
-_LARGEST_SIDE = 16384
+from glsprites.window.placement import SCALINGS, Placement, at_least_1, checked_size, shown_box
+from glsprites.window.presenter import Presenter
 
 
 class Window:
     """A glfw window, shown once a frame by `for dt in window.frames():`.
 
     `size` is in the desktop's units, and `device` draws in framebuffer pixels, of which a HiDPI
-    screen has more. With `logical_size` the device keeps that size, and is shown magnified by a
-    whole number between black bars. `handle` is the glfw window. `with window:` closes it.
-    Raises `DeviceError` if there is no display.
+    screen has more. With `logical_size` the device keeps that size, and is shown between black
+    bars: magnified by a whole number, or with `scaling="fit"` as large as fits. `handle` is the
+    glfw window. `with window:` closes it. Raises `DeviceError` if there is no display.
     """
+
+    # Two underscores, here and below, keep a name clear of a subclass's own `_title` and the like.
+    __has_looped = False
+    __size_is_subclass_data = False
 
     def __init__(
         self,
@@ -38,60 +41,107 @@ class Window:
         vsync: bool = True,
         resizable: bool = True,
         logical_size: Numbers | None = None,
+        scaling: str = "whole",
     ) -> None:
-        size = values.size("size", size)
+        size = checked_size(size)
         self._logical = None if logical_size is None else values.size("logical_size", logical_size)
-        if max(size) > _LARGEST_SIDE:
-            raise DeviceError(f"a {size[0]}x{size[1]} window is past {_LARGEST_SIDE} a side")
-        if not isinstance(title, str):
-            raise TypeError(f"title must be a string, not {title!r}")
-        self._glfw = glfw = _started_glfw()
-        self._binding: native.Binding | None = None
-        self._windowed: Rect | None = None
+        self.__scaling = values.choice("scaling", scaling, SCALINGS)
+        self.__title = _checked_title(title)
+        self._glfw = glfw = opening.started_glfw()
 
         before = native.current()
-        self.handle: Any = _create(glfw, size, title, resizable)
+        self.handle: Any = opening.create(glfw, size, title, resizable)
+        self.__presenter = Presenter(glfw, self.handle)
         try:
-            with self._made_current():
-                glfw.swap_interval(int(vsync))
-                self._binding = native.current()
+            self.__presenter.set_swap_interval(int(vsync))
             self._framebuffer: Size = glfw.get_framebuffer_size(self.handle)
-            self.device = Device(
-                self._open_context, self._logical or _at_least_1(self._framebuffer)
-            )
+            self.device = Device(self._open_context, self._logical or at_least_1(self._framebuffer))
+            self._input, self._cursors = Input(glfw, self.handle), Cursors(glfw, self.handle)
+            glfw.set_framebuffer_size_callback(self.handle, self._on_resize)
+            self.__presenter.appear(self.device, self._framebuffer, self._shown_box())
+            self.__placement = Placement(glfw, self.handle, size)
         except BaseException:
             self._destroy()
             raise
         if before is None:  # As glfw's users expect; another context is never displaced.
             glfw.make_context_current(self.handle)
-        self._input, self._cursors = Input(glfw, self.handle), Cursors(glfw, self.handle)
-        glfw.set_framebuffer_size_callback(self.handle, self._on_resize)
 
-    def frames(self) -> Iterator[float]:
+    def frames(self, *, max_fps: float | None = None) -> Iterator[float]:
         """Yield the seconds since the last frame (0 at first), until the window is closed.
 
         Each turn reads input, runs the loop's body, and shows what the device then holds.
+        With `max_fps` the loop sleeps so as to make no more than that many turns a second.
         """
-        last = None
-        while self.handle is not None:
-            context_of(self.device).check_thread()
-            self._glfw.poll_events()
-            if self._glfw.window_should_close(self.handle):
-                return
-            self._input.next_frame()
-            if self._cursors.frame is not None:  # A resize may have changed its magnification.
-                self.set_cursor(self._cursors.frame)
-            now = time.perf_counter()
-            yield now - (last or now)
-            last = now
-            if self.handle is not None:
-                self._present()
+        if max_fps is not None and values.number("max_fps", max_fps) <= 0:
+            raise ValueError(f"max_fps must be above 0, or None, not {max_fps}")
+        return self.__turns(0 if max_fps is None else 1 / float(max_fps))
+
+    @property
+    @own_value_first
+    def title(self) -> str:
+        """The text in the title bar."""
+        return self.__title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        def apply() -> None:
+            self._glfw.set_window_title(self._open_handle(), _checked_title(title))
+            self.__title = title
+
+        assign(self, "title", title, str, apply)
+
+    @property
+    @own_value_first
+    def size(self) -> Size:
+        """`(width, height)` in the desktop's units. The device follows once the desktop agrees.
+
+        Setting it in full screen sets the size to come back to. A subclass that assigns `size`
+        before its first frame has that name for its own data, and it resizes nothing.
+        """
+        return self.__placement.size
+
+    @size.setter
+    def size(self, size: Numbers) -> None:
+        def apply() -> None:
+            self._open_handle()
+            self.__placement.resize(size)
+
+        # A board's size in cells, say, looks just like a window's.
+        self.__size_is_subclass_data |= type(self) is not Window and not self.__has_looped
+        if self.__size_is_subclass_data:
+            vars(self)["size"] = size
+        else:
+            assign(self, "size", size, tuple, apply)
+
+    @property
+    @own_value_first
+    def vsync(self) -> bool:
+        """Whether each frame waits for the display."""
+        return self.__presenter.vsync
+
+    @vsync.setter
+    def vsync(self, on: bool) -> None:
+        def apply() -> None:
+            self._open_handle()
+            self.__presenter.set_swap_interval(values.integer("vsync", on))
+
+        assign(self, "vsync", on, bool, apply)
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills the primary monitor. It may be set."""
+        return self.__placement.is_fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, on: bool) -> None:
+        self._open_handle()
+        self.__placement.set_fullscreen(on)
 
     @property
     def mouse(self) -> Point:
         """The pointer's position in the device's pixels. It may lie outside them."""
         x, y = self._glfw.get_cursor_pos(self._open_handle())
-        width, height = _at_least_1(self._glfw.get_window_size(self.handle))
+        width, height = at_least_1(self._glfw.get_window_size(self.handle))
         left, top, shown_width, shown_height = self._shown_box()
         x, y = x * self._framebuffer[0] / width - left, y * self._framebuffer[1] / height - top
         return x * self.device.size[0] / shown_width, y * self.device.size[1] / shown_height
@@ -99,7 +149,21 @@ class Window:
     @property
     def scroll(self) -> Point:
         """How far the wheel turned since the last frame; y is positive away from the user."""
-        return self._input.scroll
+        return self._input.events.scroll
+
+    @property
+    @own_value_first
+    def text(self) -> str:
+        """The characters typed since the last frame, by the user's layout and with auto-repeat.
+
+        Backspace and Enter type none; ask `pressed`. Assigning to `text` replaces it with a plain
+        attribute.
+        """
+        return self._input.events.text
+
+    @text.setter
+    def text(self, value: Any) -> None:
+        vars(self)["text"] = value
 
     def held(self, key: str | int) -> bool:
         """Say whether a key or a mouse button is down.
@@ -110,27 +174,18 @@ class Window:
         code = self._input.code(key)
         return self.handle is not None and self._input.is_held(self._open_handle(), code)
 
-    def pressed(self, key: str | int) -> bool:
-        """Say whether a key or a button went down since the last frame, however briefly."""
-        return self._input.code(key) in self._input.pressed
+    def pressed(self, key: str | int | None = None, *, repeat: bool = False) -> bool:
+        """Say whether a key or a button went down since the last frame, however briefly.
 
-    @property
-    def fullscreen(self) -> bool:
-        """Whether the window fills the primary monitor. It may be set."""
-        return self._windowed is not None
+        With no key, any key or button counts. With `repeat`, so does a held key's auto-repeat.
+        """
+        events = self._input.events
+        codes = events.pressed | events.repeated if repeat else events.pressed
+        return bool(codes) if key is None else self._input.code(key) in codes
 
-    @fullscreen.setter
-    def fullscreen(self, on: bool) -> None:
-        glfw, handle = self._glfw, self._open_handle()
-        if on and self._windowed is None:
-            if not (monitor := glfw.get_primary_monitor()):
-                raise DeviceError("there is no monitor to fill")
-            self._windowed = (*glfw.get_window_pos(handle), *glfw.get_window_size(handle))
-            mode = glfw.get_video_mode(monitor)
-            glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
-        elif not on and self._windowed is not None:
-            glfw.set_window_monitor(handle, None, *self._windowed, glfw.DONT_CARE)
-            self._windowed = None
+    def released(self, key: str | int) -> bool:
+        """Say whether a key or a button came up since the last frame."""
+        return self._input.code(key) in self._input.events.released
 
     def set_cursor(self, frame: Frame | None) -> None:
         """Make a frame the pointer, with its anchor as the hotspot; None restores the arrow.
@@ -139,16 +194,17 @@ class Window:
         is magnified as the picture is. Raises `ValueError` if the frame and its anchor do not
         fit in 256 pixels a side.
         """
-        desktop_width = self._glfw.get_window_size(self._open_handle())[0]
-        shown_width = self._shown_box()[2] * desktop_width // max(self._framebuffer[0], 1)
-        self._cursors.show(frame, max(shown_width // self.device.size[0], 1))
+        window_width = self._glfw.get_window_size(self._open_handle())[0]
+        shown_width = self._shown_box()[2] * window_width // max(self._framebuffer[0], 1)
+        zoom = max(shown_width / self.device.size[0], 1)
+        self._cursors.show(frame, zoom if self.__scaling == "fit" else math.floor(zoom))
 
     def close(self) -> None:
         """Close the device and the window, which ends `frames`. Closing again does nothing."""
         if self.handle is None:
             return
         context_of(self.device).check_thread()
-        if not _is_running(self._glfw):  # `glfw.terminate` has destroyed the window already.
+        if not opening.is_running(self._glfw):  # `glfw.terminate` has destroyed the window.
             self.handle = None
             context_of(self.device).abandon()
             self.device.close()
@@ -165,6 +221,30 @@ class Window:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __turns(self, period: float) -> Iterator[float]:
+        self.__has_looped = True
+        last, due = None, time.perf_counter()
+        while self.handle is not None:
+            context_of(self.device).check_thread()
+            self._glfw.poll_events()
+            if self._glfw.window_should_close(self.handle):
+                return
+            self._input.next_frame()
+            self.__placement.refresh()
+            if self._cursors.frame is not None:  # A resize may have changed its magnification.
+                self.set_cursor(self._cursors.frame)
+            now = time.perf_counter()
+            yield now - (last or now)
+            last = now
+            if self.handle is None:
+                return
+            self.__presenter.show(self.device, self._framebuffer, self._shown_box())
+            # Turns keep to a timetable, so oversleeping does not add up. A late turn restarts it.
+            now = time.perf_counter()
+            due = max(due + period, now)
+            if due > now:
+                time.sleep(due - now)
+
     def _open_handle(self) -> Any:
         if self.handle is None:
             raise DeviceError("the window is closed")
@@ -172,49 +252,15 @@ class Window:
         return self.handle
 
     def _destroy(self) -> None:
-        handle, self.handle = self.handle, None
-        other = None if native.current() == self._binding else native.current()
-        if other is not None:  # glfw may think that ours is current, and unbind it.
-            native.switch(None)
-        self._glfw.destroy_window(handle)
-        native.switch(other)
+        self.handle = None
+        self.__presenter.destroy()
 
     def _open_context(self) -> Context:
-        with self._made_current():
+        with self.__presenter.made_current():
             return Context(switchable=True)
 
-    @contextmanager
-    def _made_current(self) -> Iterator[None]:
-        """Make the window current for glfw too, which keeps its own record of that."""
-        glfw, before = self._glfw, native.current()
-        glfws_before = glfw.get_current_context()
-        if before and before == self._binding and glfws_before:
-            yield
-            return
-        native.switch(None)
-        glfw.make_context_current(self.handle)
-        try:
-            yield
-        finally:
-            glfw.make_context_current(glfws_before or None)
-            native.switch(before)
-
-    def _present(self) -> None:
-        is_hidden = self._glfw.get_window_attrib(self.handle, self._glfw.ICONIFIED)
-        if is_hidden or 0 in self._framebuffer or not self.device.is_created:
-            self._glfw.wait_events_timeout(1 / 60)  # With no swap, vsync cannot pace the loop.
-            return
-        with self._made_current():
-            present(self.device, self._framebuffer, self._shown_box())
-            self._glfw.swap_buffers(self.handle)
-
     def _shown_box(self) -> Rect:
-        """Return where the device's pixels appear in the framebuffer."""
-        (width, height), (room_x, room_y) = self.device.size, _at_least_1(self._framebuffer)
-        fit = min(room_x / width, room_y / height)
-        zoom = math.floor(fit) or fit
-        width, height = _at_least_1((round(width * zoom), round(height * zoom)))
-        return (room_x - width) // 2, (room_y - height) // 2, width, height
+        return shown_box(self.device.size, self._framebuffer, self.__scaling)
 
     def _on_resize(self, _: Any, width: int, height: int) -> None:
         self._framebuffer = width, height
@@ -222,53 +268,7 @@ class Window:
             resize(self.device, (width, height))
 
 
-def _started_glfw() -> Any:
-    check_process()
-    if threading.current_thread() is not threading.main_thread():
-        raise DeviceError("a window must be opened on the main thread; others can be headless")
-    try:
-        import glfw
-    except ImportError as error:
-        raise DeviceError(f"glfw cannot be loaded ({error}); Device.headless needs none") from None
-    with _reporting("open a display; Device.headless needs none") as fail:
-        if not glfw.init():
-            raise fail()
-    return glfw
-
-
-def _is_running(glfw: Any) -> bool:
-    with warnings.catch_warnings(action="ignore"), suppress(glfw.GLFWError):
-        return bool(glfw.get_timer_frequency())
-    return False
-
-
-def _create(glfw: Any, size: Size, title: str, resizable: bool) -> Any:
-    glfw.default_window_hints()
-    glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
-    glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
-    glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
-    glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)
-    glfw.window_hint(glfw.RESIZABLE, resizable)
-    before = native.current()
-    native.switch(None)  # glfw makes the new context current for a moment.
-    try:
-        with _reporting("open a window with OpenGL 3.3; `glsprites doctor` may say why") as fail:
-            if not (handle := glfw.create_window(*size, title, None, None)):
-                raise fail()
-    finally:
-        glfw.default_window_hints()
-        native.switch(before)
-    return handle
-
-
-@contextmanager
-def _reporting(doing: str) -> Iterator[Any]:
-    """Give a maker of the error for a failure, which glfw reports through warnings."""
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        yield lambda: DeviceError(
-            f"could not {doing} ({'; '.join(str(w.message) for w in caught)})"
-        )
-
-
-def _at_least_1(size: Size) -> Size:
-    return max(size[0], 1), max(size[1], 1)
+def _checked_title(title: str) -> str:
+    if not isinstance(title, str):
+        raise TypeError(f"title must be a string, not {title!r}")
+    return title

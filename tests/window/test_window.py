@@ -1,8 +1,13 @@
 """Real windows on a real X server, driven by xdotool and judged by what the server shows."""
 
+import re
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from types import SimpleNamespace
 
 import hosting
 import numpy as np
@@ -43,6 +48,15 @@ class Desk:
         next(self.frames)
         return self.window.mouse
 
+    def gather(self, read, until):
+        """List what `read` gives in each frame, until the key `until` is pressed."""
+        found = []
+        self.turn_until(lambda: (found.append(read()), self.window.pressed(until))[1])
+        return found
+
+    def title(self):
+        return xdotool("getwindowname", self.id).removesuffix("\n")
+
     def shows(self, expected):
         box = (*glfw.get_window_pos(self.window.handle), *expected.shape[1::-1])
         return self.turn_until(lambda: (x11.screenshot(*box) == expected[..., :3]).all())
@@ -52,7 +66,11 @@ class Desk:
 def desk(display, need):
     need(shutil.which("xdotool"), "xdotool")
     with ExitStack() as stack:
-        yield lambda size=SIZE, **options: Desk(stack.enter_context(gs.Window(size, **options)))
+
+        def open_desk(size=SIZE, kind=gs.Window, **options):
+            return Desk(stack.enter_context(kind(size, **options)))
+
+        yield open_desk
 
 
 def magnified(pixels, zoom):
@@ -92,6 +110,130 @@ def test_a_window_smaller_than_its_logical_size_shows_all_of_it(desk):
     expected[8:32], expected[20:32, 16:] = (0, 0, 255), (255, 0, 0)
     assert at.shows(expected)
     assert at.point_at(16, 20) == (32, 24)
+
+
+@pytest.mark.parametrize(
+    ("size", "box"),
+    [((160, 150), (0, 15, 160, 120)), ((200, 72), (52, 0, 96, 72)), ((32, 40), (0, 8, 32, 24))],
+)
+def test_fit_fills_the_window_one_way_and_the_mouse_agrees(desk, size, box):
+    at, (x, y, width, height) = desk(size, logical_size=SIZE, scaling="fit"), box
+    gs.SpriteManager(at.window.device).finish_draw(clear="white")
+    expected = np.zeros((*size[::-1], 3), np.uint8)
+    expected[y : y + height, x : x + width] = 255
+    assert at.shows(expected)
+    assert at.window.device.size == SIZE
+    assert at.point_at(x, y) == (0, 0)
+    assert at.point_at(x + width // 4, y + height // 2) == (16, 24)
+
+
+@pytest.mark.parametrize("resizable", [True, False])
+def test_setting_the_size_resizes_the_window_and_its_device(desk, resizable):
+    at = desk(resizable=resizable)
+    assert at.window.size == SIZE
+    at.window.size = 150, 90
+    assert at.window.size == (150, 90)
+    at.turn_until(lambda: at.window.device.size == (150, 90))
+    assert "150x90" in xdotool("getwindowgeometry", at.id)
+    at.resize(70, 80)
+    assert at.window.size == (70, 80)
+    at.window.size = np.multiply(SIZE, 2)
+    at.turn_until(lambda: at.window.device.size == (128, 96))
+
+
+def test_a_size_set_in_full_screen_is_the_one_to_come_back_to(desk):
+    at = desk()
+    at.window.fullscreen = True
+    at.turn_until(lambda: at.window.size == (1280, 960))
+    at.window.size = 150, 90
+    next(at.frames)
+    assert at.window.size == (1280, 960)
+    at.window.fullscreen = False
+    at.turn_until(lambda: at.window.size == at.window.device.size == (150, 90))
+
+
+def test_the_title_may_be_set(desk):
+    at = desk(title="First")
+    assert at.window.title == at.title() == "First"
+    at.window.title = "Second: 3 coins"
+    assert at.window.title == "Second: 3 coins"
+    at.turn_until(lambda: at.title() == "Second: 3 coins")
+
+
+def test_vsync_is_set_for_the_right_window(desk, monkeypatch):
+    """Xvfb has no refresh to wait for, so this watches glfw. test_wayland.py sees the effect."""
+    first, second, calls, real = desk(), desk(vsync=False), [], glfw.swap_interval
+
+    def swap_interval(interval):
+        calls.append((glfw.get_x11_window(glfw.get_current_context()), interval))
+        real(interval)
+
+    monkeypatch.setattr(glfw, "swap_interval", swap_interval)
+    assert (first.window.vsync, second.window.vsync) == (True, False)
+    first.window.vsync, second.window.vsync = False, True
+    assert (first.window.vsync, second.window.vsync) == (False, True)
+    assert calls == [(first.id, 0), (second.id, 1)]
+
+
+def test_a_subclass_keeps_its_own_data_under_the_windows_names(desk):
+    class Game(gs.Window):
+        def __init__(self, size):
+            self.title, self.vsync = "Snake", "adaptive"
+            super().__init__(size, self.title)
+            self.size, self.text, self.released = (20, 15), "Score: 0", []
+            self._title = self._size = self._vsync = self._scaling = self._placement = None
+
+    at = desk(kind=Game)
+    game = at.window
+    game.size, game.text = (21, 15), game.text + "0"
+    xdotool("key", "a")
+    at.turn_until(lambda: game.pressed("a"))
+    assert (game.size, game.text, game.released) == ((21, 15), "Score: 00", [])
+    assert (game.title, game.vsync, at.title()) == ("Snake", "adaptive", "Snake")
+    assert glfw.get_window_size(game.handle) == game.device.size == SIZE
+
+
+def test_a_subclass_that_has_no_size_of_its_own_may_resize_its_window(desk):
+    at = desk(kind=type("Game", (gs.Window,), {}))
+    at.window.size = 150, 90
+    at.turn_until(lambda: at.window.device.size == (150, 90))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("size", 16), ("size", (0, 5)), ("size", (100_000, 5)), ("title", None), ("vsync", "off")],
+)
+def test_a_value_that_the_window_cannot_take_is_kept_with_one_warning(desk, caplog, name, value):
+    at = desk()
+    before = getattr(at.window, name)
+    for _ in range(2):
+        setattr(at.window, name, value)
+        next(at.frames)
+    assert getattr(at.window, name) is value
+    assert (glfw.get_window_size(at.window.handle), at.title()) == (SIZE, "glsprites")
+    assert [f"window.{name}" in message for message in caplog.messages] == [True]
+    setattr(at.window, name, before)
+    assert getattr(at.window, name) == before
+
+
+def test_a_size_of_another_type_reads_back_as_given_and_all_outlive_the_window(desk):
+    at = desk()
+    at.window.size = given = np.array(SIZE)
+    at.resize(70, 80)
+    assert at.window.size is given
+    at.window.size = 90, 80
+    at.window.close()
+    at.window.title = "Closed"
+    assert (at.window.size, at.window.title, at.window.vsync) == ((90, 80), "Closed", True)
+
+
+def test_max_fps_holds_the_loop_back_even_after_a_late_frame(desk):
+    frames = desk(vsync=False).window.frames(max_fps=50)
+    next(frames)
+    time.sleep(0.3)
+    start = time.perf_counter()
+    assert len(list(islice(frames, 11))) == 11
+    assert time.perf_counter() - start >= 10 / 50
 
 
 def test_with_twice_the_pixels_the_mouse_and_a_clip_agree_with_the_picture(desk, monkeypatch):
@@ -153,11 +295,75 @@ def test_a_key_is_pressed_for_one_frame_and_held_until_released(desk, name, verb
     xdotool(f"{verb}down", x_name)
     at.turn_until(lambda: window.pressed(name))
     assert window.held(name)
-    assert not window.held("b")
+    assert (window.held("b"), window.pressed(), window.released(name)) == (False, True, False)
     next(at.frames)
-    assert (window.pressed(name), window.held(name)) == (False, True)
+    assert (window.pressed(name), window.pressed(), window.held(name)) == (False, False, True)
     xdotool(f"{verb}up", x_name)
     at.turn_until(lambda: not window.held(name))
+    assert (window.released(name), window.released("b")) == (True, False)
+    next(at.frames)
+    assert not window.released(name)
+
+
+def test_auto_repeat_counts_only_when_asked_for(desk):
+    at = desk()
+    window = at.window
+    xdotool("keydown", "x")
+    try:
+        at.turn_until(lambda: window.pressed("x"))
+        assert window.pressed("x", repeat=True)
+        at.turn_until(lambda: window.pressed("x", repeat=True))
+        assert (window.pressed("x"), window.pressed(), window.released("x")) == (False,) * 3
+        assert (window.pressed(repeat=True), window.pressed("y", repeat=True)) == (True, False)
+        assert set(window.text) == {"x"}
+    finally:
+        xdotool("keyup", "x")
+
+
+def test_text_is_what_was_typed_since_the_last_frame(desk):
+    at = desk()
+    xdotool("type", "Hi, ± 5!")
+    xdotool("key", "BackSpace", "Tab", "ctrl+c", "Return")
+    assert "".join(at.gather(lambda: at.window.text, until="enter")) == "Hi, ± 5!"
+    next(at.frames)
+    assert at.window.text == ""
+
+
+def test_a_program_may_have_a_character_callback_of_its_own(desk):
+    at, typed = desk(), []
+    windows_own = glfw.set_char_callback(at.window.handle, lambda _, code: typed.append(chr(code)))
+    xdotool("key", "a", "b", "Return")
+    assert "".join(at.gather(lambda: at.window.text, until="enter")) == ""
+    assert typed == ["a", "b"]
+    glfw.set_char_callback(at.window.handle, lambda *event: windows_own(*event))
+    xdotool("key", "c", "Return")
+    assert "".join(at.gather(lambda: at.window.text, until="enter")) == "c"
+
+
+def test_the_manuals_gamepad_recipe(desk, monkeypatch):
+    """There is no pad to plug in, so after one real call glfw's answer is made up."""
+    page = (Path(__file__).parents[2] / "docs/window.md").read_text("utf-8")
+    recipe = re.search(r"## Gamepads.*?```py\n(.*?)```", page, re.S)[1]
+    window = desk().window
+
+    def play():
+        names = {"window": SimpleNamespace(frames=lambda: (0.5 for _ in islice(turns, 4)))}
+        turns = window.frames()
+        exec(recipe, names)
+        return names["x"], names["jumps"]
+
+    if not any(map(glfw.joystick_is_gamepad, range(glfw.JOYSTICK_LAST + 1))):
+        assert play() == (160, 0)
+    states = iter([(0.1, 1), (1.0, 1), (-0.5, 0), (0.0, 1)])  # The left stick, and button A.
+
+    def get_gamepad_state(joystick):
+        if joystick != glfw.JOYSTICK_3:
+            return None
+        stick, button = next(states)
+        return SimpleNamespace(buttons=[button] + [0] * 14, axes=[stick] + [0.0] * 5)
+
+    monkeypatch.setattr(glfw, "get_gamepad_state", get_gamepad_state)
+    assert play() == (160 + 45 - 22.5, 2)
 
 
 def test_a_tap_and_the_wheel_between_two_frames_are_not_lost(desk):
@@ -209,6 +415,14 @@ def test_the_cursor_follows_magnification_and_writes(desk, arrow):
     assert points_with(at, magnified(arrow.pixels, 3), (3, 6))
     arrow.write(np.full((1, 1, 3), 200, np.uint8))
     assert points_with(at, magnified(arrow.pixels, 3), (3, 6))
+
+
+def test_under_fit_the_cursor_grows_by_fractions_too(desk):
+    at = desk((160, 120), logical_size=SIZE, scaling="fit")
+    at.point_at(20, 20)
+    pixels = np.full((6, 4, 4), (200, 100, 50, 255), np.uint8)
+    at.window.set_cursor(gs.Frame(gs.Texture(pixels), anchor=(2, 4)))
+    assert points_with(at, np.full((15, 10, 4), pixels[0, 0]), (5, 10))
 
 
 def test_an_animated_cursor_makes_each_frame_once(desk, arrow, monkeypatch):
@@ -264,10 +478,16 @@ def test_mistakes_are_named(display, arrow):
     for options in ({"size": (100_000, 5)}, {"size": SIZE, "logical_size": (100_000, 5)}):
         with pytest.raises(gs.DeviceError, match="100000x5"):
             gs.Window(**options)
+    with pytest.raises(ValueError, match="'whole', 'fit'"):
+        gs.Window(SIZE, scaling="stretch")
     with gs.Window(SIZE) as window, ThreadPoolExecutor(1) as pool:
         for key in ("shift", "unknown", 20):
-            with pytest.raises(ValueError, match="no key is named"):
-                window.held(key)
+            for ask in (window.held, window.pressed, window.released):
+                with pytest.raises(ValueError, match="no key is named"):
+                    ask(key)
+        for max_fps in (0, -1, np.nan, "60"):
+            with pytest.raises((TypeError, ValueError), match="max_fps"):
+                window.frames(max_fps=max_fps)
         with pytest.raises(TypeError, match="Frame"):
             window.set_cursor(arrow)
         with pytest.raises(ValueError, match="256 pixels"):
