@@ -1,5 +1,6 @@
 """Starts glfw and creates its windows. The only importer of glfw, which is loaded on first use."""
 
+import math
 import threading
 import warnings
 from collections.abc import Iterator
@@ -44,6 +45,9 @@ def is_wayland(glfw: Any) -> bool:
 def create(glfw: Any, size: Size, title: str, resizable: bool) -> Any:
     """Return a glfw window with the first kind of context that the driver can make."""
     window_hints = {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True}
+    if monitor := glfw.get_primary_monitor():  # Scaled down to no pixels, it would end the process.
+        least = math.ceil(1 / (min(glfw.get_monitor_content_scale(monitor)) or 1))
+        size = max(size[0], least), max(size[1], least)
     reasons: list[str] = []
     before = native.switch(None)  # glfw makes the new context current for a moment.
     try:

@@ -59,7 +59,8 @@ class Placement:
                 raise DeviceError("there is no monitor to fill")
             # Wayland tells no window where it is, and puts it back by itself.
             x, y = (0, 0) if is_wayland(glfw) else glfw.get_window_pos(handle)
-            self._windowed = (x, y, *glfw.get_window_size(handle))
+            width, height = glfw.get_window_size(handle)
+            self._windowed = x, y, width, height
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
         elif not on and self._windowed is not None:

@@ -28,6 +28,14 @@ def test_on_a_scaled_desktop_a_size_is_in_its_units(display, scale, first, secon
     assert printed == f"(103, 49) {first}\n(151, 90) {second}\n(100.0, 80.0)\n"
 
 
+def test_the_smallest_window_keeps_a_pixel_on_a_desktop_that_is_scaled_down(display):
+    with x11.desktop_scale(0.75):
+        printed = hosting.run_script(
+            "import glsprites; print(glsprites.Window((1, 1)).device.size)"
+        )
+    assert printed == "(1, 1)\n"
+
+
 @pytest.mark.parametrize("reporting", ["warn", "raise"])
 def test_without_desktop_3_3_the_context_is_es(display, reporting):
     script = f"""

@@ -70,6 +70,7 @@ def test_full_screen_and_back_with_no_warning():
 def test_a_minimised_window_neither_hangs_nor_spins(vsync):
     run(f"""
         with gs.Window((160, 120), logical_size=hosting.SIZE, vsync={vsync}) as window:
+            seconds_for(window, 5)
             glfw.iconify_window(window.handle)
             until(lambda: seconds_for(window, 30) > 0.45)
             assert seconds_for(window, 30) > 0.45
