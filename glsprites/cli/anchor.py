@@ -1,7 +1,7 @@
 """Move a template's anchors.
 
-Only the marks on the walls change. If an anchor leaves its cell, the template
-is laid out again to make room. Write a negative number as --by=-1,0.
+Only the marks on the walls change, and a cell grows if its anchor leaves it.
+Write a negative number as --by=-1,0.
 
 examples:
   glsprites anchor hero.png --to bottom --force
@@ -14,13 +14,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from glsprites.assets.sheet import Sheet, sheet_of
-from glsprites.cli import options
+from glsprites.cli import options, wildcards
 from glsprites.formats.template.reader import open_template
-from glsprites.formats.template.writer import write_anchors
+from glsprites.formats.template.rewriter import write_anchors
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("template", type=Path)
+    parser.add_argument("template", type=wildcards.one_path)
     move = parser.add_mutually_exclusive_group(required=True)
     move.add_argument(
         "--to", type=options.anchor, help="X,Y from a frame's top left, or a word such as bottom"
@@ -44,10 +44,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             x, y = frame.anchor
             frames[index] = replace(frame, anchor=(x + args.by[0], y + args.by[1]))
-    contents = replace(template.contents, frames=frames)
     out = options.writable(args.out or args.template, args.force)
-    if not write_anchors(out, template, contents):
-        options.rewrite(template, contents, out, None)
+    write_anchors(out, template, frames)
     options.report(out, len(frames))
 
 

@@ -9,9 +9,8 @@ examples:
 """
 
 import argparse
-from pathlib import Path
 
-from glsprites.cli import options
+from glsprites.cli import options, wildcards
 from glsprites.cli.glyphs import font_sheet
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.truetype import TrueTypeFace
@@ -19,7 +18,9 @@ from glsprites.model.face import Face
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("font", type=Path, nargs="?", help="a font file (default: a built-in one)")
+    parser.add_argument(
+        "font", type=wildcards.one_path, nargs="?", help="a font file (default: a built-in one)"
+    )
     options.add_size(parser)
     parser.add_argument(
         "--chars", help="the characters (default: 32 to 127, or all that a BMFont has)"
@@ -42,5 +43,6 @@ def run(args: argparse.Namespace) -> None:
         face: Face = TrueTypeFace(None, size, args.antialias)
     else:
         face = read_face(args.font, args.size, args.antialias, "nearest", None)
+    options.refuse_to_replace(args.out, args.font)
     out = options.writable(args.out, args.force)
     options.save_sheet(font_sheet(face, args.chars), out, args.columns)

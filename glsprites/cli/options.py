@@ -3,27 +3,21 @@
 import argparse
 import os
 import re
-import warnings
 from pathlib import Path
-
-import numpy as np
 
 from glsprites.assets.sheet import Sheet
 from glsprites.checks import values
 from glsprites.checks.values import Point
+from glsprites.cli import wildcards
 from glsprites.cli.glyphs import font_sheet
 from glsprites.drawables.tiles.tilemap import TileMap, geometry_of
 from glsprites.files.atomic import write_atomically
 from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.parsing import read_bytes, read_json
-from glsprites.formats.template.reader import Template
-from glsprites.formats.template.writer import write_template
 from glsprites.formats.truetype import SIGNATURES
 from glsprites.model.face import Face
 from glsprites.model.frame import ANCHOR_WORDS, Anchor
-from glsprites.model.sheet import SheetContents
-from glsprites.model.texture import texels
 
 _OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
 _XML_MAP = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<map\b")
@@ -33,12 +27,17 @@ _JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 def add_source(parser: argparse.ArgumentParser, *, maps: bool = False) -> None:
     """Add what `load_source` needs."""
     kinds = f"a template, atlas description, animated image, {'Tiled map, ' * maps}folder or font"
-    parser.add_argument("source", type=Path, help=kinds)
+    parser.add_argument("source", type=wildcards.one_path, help=kinds)
+    add_source_options(parser)
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how to read a source."""
     parser.add_argument("--format", help="the source's format, where the file does not show it")
     parser.add_argument(
         "--image",
-        type=Path,
-        action="append",
+        type=wildcards.paths,
+        action="extend",
         help="the picture to use in place of the one that an atlas names; repeat for more pages",
     )
     add_size(parser)
@@ -131,6 +130,15 @@ def writable(path: Path, force: bool) -> Path:
     return path
 
 
+def refuse_to_replace(out: Path, *sources: Path | None) -> None:
+    """Raise if a command that makes a new picture would write it over one of its own sources."""
+    if out.exists() and any(each and each.exists() and out.samefile(each) for each in sources):
+        raise ValueError(
+            f"{out}: the result would replace its own source; choose another --out, or edit a "
+            "template in place with `glsprites anchor` or `glsprites compact`"
+        )
+
+
 def save_png(png: bytes, path: Path, force: bool) -> None:
     """Write a picture that a command has rendered."""
     if path.suffix.lower() != ".png":
@@ -161,28 +169,17 @@ def explained(error: Exception) -> str:
     return str(error)
 
 
-def rewrite(template: Template, contents: SheetContents, path: Path, columns: int | None) -> None:
-    """Lay a template out afresh in its own colours, and warn of any pixels that this drops."""
-    walls = template.walls
-    write_template(path, contents, columns=columns or walls.shape[0], controls=walls.controls)
-    spare = texels(template.texture)[..., 3] != 0
-    spare[walls.ys] = spare[:, walls.xs] = False
-    for frame in template.contents.frames:
-        x, y, width, height = frame.rect
-        spare[y : y + height, x : x + width] = False
-    if spare.any():
-        y, x = divmod(int(spare.argmax()), spare.shape[1])
-        warnings.warn(
-            f"{path}: {np.count_nonzero(spare)} painted pixels, from ({x}, {y}) of the original, "
-            "lay outside every extent and were left out",
-            stacklevel=2,
-        )
-
-
 def count(text: str) -> int:
     """Parse a whole number of at least 1."""
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def index(text: str) -> int:
+    """Parse a whole number from 0 up."""
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 up, not {text!r}")
     return int(text)
 
 

@@ -1,16 +1,29 @@
-"""Pack a folder of pictures, or any sheet, into a template.
+"""Pack pictures, a folder of them, or any sheet, into a template.
 
-example:
+examples:
   glsprites pack frames/ --anchor bottom --out hero.png
+  glsprites pack "walk_*.png" idle.png --out hero.png
 """
 
 import argparse
+from itertools import chain
+from pathlib import Path
 
-from glsprites.cli import options
+from glsprites.assets.sheet import Sheet
+from glsprites.cli import options, wildcards
+from glsprites.formats.budget import Budget
+from glsprites.model.frame import Frame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_source(parser)
+    parser.add_argument(
+        "sources",
+        metavar="source",
+        type=wildcards.paths,
+        nargs="+",
+        help="a template, atlas description, animated image, folder or font; or several pictures",
+    )
+    options.add_source_options(parser)
     options.add_output(parser, "the template to write: .png, .bmp or .gif")
     options.add_columns(parser)
     parser.add_argument(
@@ -19,7 +32,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    sheet = options.load_source(args)
+    sources = list(chain.from_iterable(args.sources))
+    options.refuse_to_replace(args.out, *sources)
+    if len(sources) == 1:
+        sheet = options.load_source(argparse.Namespace(source=sources[0], **vars(args)))
+    elif args.format is not None or args.image or args.size is not None:
+        raise ValueError("--format, --image and --size do not apply to several pictures")
+    else:
+        sheet = _pictures(sources, Budget(args.out))
     if args.anchor is not None:
         sheet = sheet.with_anchor(args.anchor)
     options.save_sheet(sheet, options.writable(args.out, args.force), args.columns)
+
+
+def _pictures(paths: list[Path], budget: Budget) -> Sheet:
+    """Return a frame for each picture, named by its stem as those of a folder are."""
+    budget.spend_frames(len(paths))
+    for path in paths:
+        budget.spend_image(path)
+    return Sheet(Frame(path, name=path.stem) for path in paths)

@@ -11,8 +11,7 @@ import argparse
 
 from glsprites.assets.sheet import contents_of
 from glsprites.cli import options
-from glsprites.files.atomic import write_atomically
-from glsprites.formats.template.unpacked import unpacked_files
+from glsprites.formats.template.unpacked import unpacked_names, write_unpacked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,11 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     sheet = options.load_source(args)
-    files = {
-        options.writable(args.out / name, args.force): data
-        for name, data in unpacked_files(contents_of(sheet)).items()
-    }
-    args.out.mkdir(parents=True, exist_ok=True)
-    for path, data in files.items():
-        write_atomically(path, data)
+    contents = contents_of(sheet)
+    for name in unpacked_names(contents):
+        options.refuse_to_replace(args.out / name, args.source)
+        options.writable(args.out / name, args.force)
+    write_unpacked(args.out, contents)
     options.report(args.out, len(sheet))

@@ -45,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     time, title = values.number("--time", args.time), args.source.absolute().name
     if args.out is not None:
+        options.refuse_to_replace(args.out, args.source)
         pixels = _picture(_load(args), title, time)
         options.save_png(encoded_png(pixels), args.out, args.force)
         print(f"wrote {args.out}: {pixels.shape[1]}x{pixels.shape[0]} pixels")

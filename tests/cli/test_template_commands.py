@@ -80,6 +80,15 @@ def test_help_has_an_example(run, name):
         ("pack six.png -o a.png --anchor feet", 2, "bottom"),
         ("pack six.png -o a.png --anchor nan,1", 2, "X,Y"),
         ("pack v1.png -o a.bmp --anchor center", 1, "soft alpha"),
+        ("pack six.png -o six.png -f", 1, "its own source"),
+        ("pack '*.png' -o v1.png -f", 1, "its own source"),
+        ("pack '*.gif' -o a.png", 2, "nothing matches '*.gif'"),
+        ("pack six.png gone.png -o a.png", 1, "gone.png"),
+        ("pack six.png v1.png --size 3 -o a.png", 1, "several pictures"),
+        ("view six.png -o six.png -f", 1, "its own source"),
+        ("font v1.png -o v1.png -f", 1, "its own source"),
+        ("info '*.png'", 2, "matches 3 files"),
+        ("doctor --gpu -1", 2, "from 0 up"),
         ("unpack six.png -o v1.png", 1, "v1.png"),
         ("compact six.png", 1, "add --force"),
         ("compact plain.png -f", 1, "not a template"),
@@ -177,6 +186,28 @@ def test_names_neither_escape_the_folder_nor_collide(run):
     assert len(run("info a.png")[0].splitlines()) == 3 + len(names)
 
 
+def test_pack_takes_several_pictures_and_expands_patterns(run):
+    Path("[art]").mkdir()
+    for size, name in enumerate(["walk_10", "walk_2", "idle"], 1):
+        Image.new("RGB", (size, 1), "red").save(f"[art]/{name}.png")
+    run("pack '[art]/walk_*.png' '[art]/idle.png' -o a.png")
+    frames = [(frame.name, frame.rect[2]) for frame in load("a.png")]
+    assert frames == [("walk_2", 2), ("walk_10", 1), ("idle", 3)]
+
+
+@pytest.mark.parametrize(
+    "command", ["info {}", "compact {} -f", "anchor {} --by 0,0 -f", "unpack {} -o parts -f"]
+)
+def test_a_pattern_may_stand_for_one_file(run, command):
+    assert run(command.format("'v?.p*'")) == run(command.format("v1.png"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no name there has a star")
+def test_a_files_own_name_is_no_pattern(run):
+    shutil.copy("v1.png", "*.png")
+    assert run("info '*.png'") == run("info v1.png")
+
+
 def test_unpack_checks_every_file_before_writing_one(run):
     Path("parts").mkdir()
     Path("parts/005.png").write_bytes(b"mine")
@@ -239,6 +270,24 @@ def test_compacting_keeps_the_look_never_grows_and_settles(run, seed):
     assert facts(load("b.png")) == facts(load("a.png"))
     assert np.less_equal(gs.Texture("b.png").size, original.size).all()
     assert Path("c.png").read_bytes() == Path("b.png").read_bytes()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_moving_some_anchors_keeps_the_look_of_every_frame(run, seed):
+    rng = np.random.default_rng(seed)
+    roomy_template(rng).save("a.png")
+    frames, (dx, dy) = list(load("a.png")), rng.integers(-9, 10, 2)
+    chosen = set(rng.integers(len(frames), size=3))
+    for index in chosen:
+        x, y = frames[index].anchor
+        frames[index] = frames[index].with_anchor((x + dx, y + dy))
+    assert run(f"anchor a.png -f --by={dx},{dy} --frames {' '.join(map(str, chosen))}")[1] == []
+    assert facts(load("a.png")) == facts(gs.Sheet(frames))
+
+
+def test_unpack_spares_a_source_that_has_a_frames_name(run):
+    shutil.copy("v1.png", "idle.png")
+    assert "its own source" in run("unpack idle.png -o . -f", 1)[1][0]
 
 
 def test_compact_shrinks_keeps_colours_and_reports_paint_left_out(run):

@@ -1,4 +1,4 @@
-"""Chooses where a new template's walls stand and which colours they have."""
+"""Chooses where a template's walls stand and which colours they have."""
 
 import math
 from itertools import chain
@@ -8,7 +8,8 @@ import numpy as np
 from glsprites.checks.values import Array
 from glsprites.files.images import MAX_PIXELS
 from glsprites.formats.budget import MAX_FRAMES
-from glsprites.formats.template.walls import OPAQUE, Controls
+from glsprites.formats.template.walls import OPAQUE, Controls, Walls
+from glsprites.model.frame import Frame
 
 # Magenta, white, blue, green and cyan, as words.
 _USUAL = Controls(0xFFFF00FF, 0xFFFFFFFF, 0xFFFF0000, 0xFF00FF00, 0xFFFFFF00)
@@ -17,18 +18,44 @@ _SPARE = Controls(0xFF808000, 0xFF808080, 0xFF800000, 0xFF008000, 0xFF0080FF)
 _LONGEST_STRIP = 4096
 
 
-def place_walls(spans: Array, columns: int) -> tuple[Array, Array]:
-    """Return the tightest `xs` and `ys` for cells that need `spans`, their `(width, height)`."""
-    rows = math.ceil(len(spans) / columns)
+def extents_of(frames: list[Frame]) -> Array:
+    """Return the frames' rectangles, enlarged to at least 1x1. The notes record a size of zero."""
+    return np.maximum([frame.rect for frame in frames], [0, 0, 1, 1])
+
+
+def whole_anchors(frames: list[Frame]) -> Array:
+    """Round the anchors. Halves go up, so a sprite at a whole position covers the same pixels."""
+    anchors: Array = np.floor(np.array([frame.anchor for frame in frames]) + 0.5)
+    return anchors.clip(-(2**31), 2**31).astype(np.int64)
+
+
+def place_frames(frames: list[Frame], columns: int) -> tuple[Array, Array, Array]:
+    """Return the tightest walls, `xs` and `ys`, and the frames' extents between them."""
+    rows = math.ceil(len(frames) / columns)
     if columns * rows > MAX_FRAMES:
         raise ValueError(f"a template holds up to {MAX_FRAMES:,} cells, not {columns * rows:,}")
-    xs, ys = _walls(spans, columns)
-    height, width = picture_shape(xs, ys)
-    if width * height > MAX_PIXELS:
-        raise ValueError(
-            f"the template would be {width}x{height}, past the limit of {MAX_PIXELS:,} "
-            "pixels; a cell spans its frame and its anchor, so look for a distant anchor"
-        )
+    xs, ys = _walls(_spans(frames), columns)
+    _check_size(*picture_shape(xs, ys))
+    down, across = np.divmod(np.arange(len(frames)), columns)
+    corners = np.stack([xs[across], ys[down]], axis=-1) + 1 + np.maximum(-whole_anchors(frames), 0)
+    return xs, ys, np.hstack([corners, extents_of(frames)[:, 2:]])
+
+
+def widened(walls: Walls, anchors: Array) -> tuple[Array, Array]:
+    """Return where each column and row of pixels must go for the cells to hold their anchors.
+
+    The anchors are in image pixels, and are those of the first cells.
+    """
+    down, across = np.divmod(np.arange(len(anchors)), walls.shape[0])
+    places = []
+    for lines, index, anchor in (walls.xs, across, anchors[:, 0]), (walls.ys, down, anchors[:, 1]):
+        before, after = np.zeros((2, lines[-1] + 1), np.int64)  # Gaps, by the pixel that follows.
+        first, end = lines[index] + 1, lines[index + 1]
+        np.maximum.at(before, first, first - anchor)
+        np.maximum.at(after, end, anchor + 1 - end)
+        places.append(np.arange(lines[-1] + 1) + np.cumsum(before + after))
+    xs, ys = places
+    _check_size(*picture_shape(xs, ys))
     return xs, ys
 
 
@@ -37,12 +64,12 @@ def picture_shape(xs: Array, ys: Array) -> tuple[int, int]:
     return max(int(ys[-1]) + 1, len(Controls._fields)), int(xs[-1]) + 1
 
 
-def choose_columns(spans: Array, *, padding: bool) -> int:
+def choose_columns(frames: list[Frame], *, padding: bool) -> int:
     """Return the number of columns that makes the smallest and squarest picture.
 
     Without `padding` the last row is full, unless that would make the picture a very long strip.
     """
-    count = len(spans)
+    count, spans = len(frames), _spans(frames)
 
     def sides(columns: int) -> list[int]:
         return [int(positions[-1]) for positions in _walls(spans, columns)]
@@ -71,6 +98,21 @@ def choose_controls(art: Array) -> Controls:
         used[color - OPAQUE] = True
         chosen.append(color)
     return Controls(*chosen)
+
+
+def _spans(frames: list[Frame]) -> Array:
+    """Return the `(width, height)` of the least cell that holds each frame and its anchor."""
+    sizes, anchors = extents_of(frames)[:, 2:], whole_anchors(frames)
+    spans: Array = np.maximum(-anchors, 0) + np.maximum(sizes, anchors + 1)
+    return spans
+
+
+def _check_size(height: int, width: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise ValueError(
+            f"the template would be {width}x{height}, past the limit of {MAX_PIXELS:,} "
+            "pixels; a cell spans its frame and its anchor, so look for a distant anchor"
+        )
 
 
 def _walls(spans: Array, columns: int) -> tuple[Array, Array]:

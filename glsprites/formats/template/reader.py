@@ -1,6 +1,7 @@
 """Reads extended templates: pictures whose walls describe the sprites between them.
 
-`walls` finds the walls and their marks, `notes` reads the PNG text chunk, and `writer` writes.
+`walls` finds the walls and their marks, `notes` reads the PNG text chunk, `writer` writes new
+ones and `rewriter` edits them.
 """
 
 import warnings
@@ -23,11 +24,18 @@ _KEYED_AT_ONCE = 1 << 16  # Pixels; this many and their mask stay in the CPU's c
 
 @dataclass(frozen=True)
 class Template:
-    """A template's sheet, with the texture and the walls that it was cut from."""
+    """A template's sheet, with the file, the texture and the walls that it was cut from.
+
+    `text` is the file's text chunk, if it has one. `notes` is what that says, if it fits.
+    """
 
     contents: SheetContents
     texture: Texture
     walls: Walls
+    path: Path
+    format: str
+    text: str | None
+    notes: template_notes.Notes | None
 
 
 def read_template(path: StrPath) -> SheetContents:
@@ -41,7 +49,7 @@ def open_template(path: StrPath) -> Template:
     with open_image(path) as image:
         if image.format in ("JPEG", "MPO"):
             raise not_a_template(name, "JPEG does not keep colours exactly; save as PNG")
-        texture = Texture(image)
+        texture, format = Texture(image), str(image.format)
         text = image.info.get(template_notes.KEYWORD)  # The chunk may come after the pixels.
     words = as_words(texels(texture))
     walls = find_walls(name, words)
@@ -52,8 +60,8 @@ def open_template(path: StrPath) -> Template:
         Frame(texture, extent, (x, y))
         for extent, (x, y) in zip(extents.tolist(), offsets.tolist(), strict=True)
     ]
-    contents = SheetContents(frames) if text is None else _with_notes(name, text, frames, walls)
-    return Template(contents, texture, walls)
+    contents, notes = _with_notes(name, text, frames, walls)
+    return Template(contents, texture, walls, Path(path), format, text, notes)
 
 
 def _clear_key(words: Array, key: int) -> None:
@@ -63,7 +71,11 @@ def _clear_key(words: Array, key: int) -> None:
             band *= band != key
 
 
-def _with_notes(name: str, text: str, frames: list[Frame], walls: Walls) -> SheetContents:
+def _with_notes(
+    name: str, text: str | None, frames: list[Frame], walls: Walls
+) -> tuple[SheetContents, template_notes.Notes | None]:
+    if text is None:
+        return SheetContents(frames), None
     try:
         notes = template_notes.parse(name, text)
         if notes.get("cells") != list(walls.shape):
@@ -73,7 +85,7 @@ def _with_notes(name: str, text: str, frames: list[Frame], walls: Walls) -> Shee
         count = len(frames)
         while count > len(notes["frames"]) and not frames[count - 1].pixels[..., 3].any():
             count -= 1  # Padding is hidden only while nobody has drawn in it.
-        return template_notes.apply(notes, frames[:count])
+        return template_notes.apply(notes, frames[:count]), notes
     except AssetError:
         raise
     except template_notes.MISFITS as error:
@@ -82,4 +94,4 @@ def _with_notes(name: str, text: str, frames: list[Frame], walls: Walls) -> Shee
             f"fit the picture: {template_notes.explain(error)}",
             stacklevel=2,
         )
-        return SheetContents(frames)
+        return SheetContents(frames), None

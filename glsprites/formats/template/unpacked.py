@@ -13,6 +13,7 @@ import numpy as np
 
 from glsprites.checks import values
 from glsprites.errors import AssetError
+from glsprites.files.atomic import write_together
 from glsprites.files.images import encoded_png
 from glsprites.formats.budget import Budget
 from glsprites.formats.folder import image_files
@@ -24,6 +25,7 @@ from glsprites.model.texture import Texture
 
 INDEX = "glsprites.json"
 
+_UNFINISHED = b'{"unfinished": true}\n'
 _LONGEST_STEM = 48  # Characters; at four bytes each, a name stays within 255 bytes.
 _IMAGE_SUFFIX = re.compile(r"\.(png|gif|bmp|jpe?g|tga|webp|ase|aseprite)$", re.IGNORECASE)
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\s*(\.|$))", re.IGNORECASE)
@@ -34,24 +36,28 @@ def is_unpacked(path: Path) -> bool:
     return (path / INDEX).is_file()
 
 
-def unpacked_files(contents: SheetContents) -> dict[str, bytes]:
-    """Return the folder's files by name, with the index last."""
-    notes = template_notes.describe(contents)
-    names = list(_file_names(contents))
-    notes["frames"] = [
-        {"file": name, "anchor": frame.anchor, **entry}
-        for name, frame, entry in zip(names, contents.frames, notes["frames"], strict=True)
-    ]
-    files = {name: _png(frame) for name, frame in zip(names, contents.frames, strict=True)}
-    return files | {INDEX: json.dumps(notes, indent=2).encode() + b"\n"}
+def unpacked_names(contents: SheetContents) -> list[str]:
+    """Return the names of all the files that `write_unpacked` writes."""
+    return [*_file_names(contents), INDEX]
+
+
+def write_unpacked(folder: Path, contents: SheetContents) -> None:
+    """Write the folder, which is made if need be. A failure leaves its files as they were."""
+    folder.mkdir(parents=True, exist_ok=True)
+    write_together((folder / name, data) for name, data in _files(contents))
 
 
 def read_unpacked(folder: Path) -> SheetContents:
     """Return the frames that the index lists, then any images that were added since."""
     index = folder / INDEX
     present = {composed(path.name): path for path in image_files(folder)}
+    if (text := read_bytes(index)) == _UNFINISHED:
+        raise AssetError(
+            f"{folder}: `glsprites unpack` was stopped before it finished; run it again with "
+            "--force. Any files that it replaced are in a hidden .glsprites-*.tmp folder there"
+        )
     try:
-        notes = template_notes.parse(str(index), read_bytes(index))
+        notes = template_notes.parse(str(index), text)
         listed = [composed(entry["file"]) for entry in notes["frames"]]
         if missing := [name for name in listed if name not in present]:
             raise ValueError(f"it lists {missing[0]!r}, which is not in the folder")
@@ -82,6 +88,20 @@ def read_unpacked(folder: Path) -> SheetContents:
             stacklevel=3,
         )
     return contents
+
+
+def _files(contents: SheetContents) -> Iterator[tuple[str, bytes]]:
+    """Yield each file's name and bytes, one at a time and in the order of writing.
+
+    The index is first replaced by one that does not load. So if the process is killed, some of
+    the pictures, or a mix of old and new ones, cannot pass for a sheet.
+    """
+    yield INDEX, _UNFINISHED
+    notes = template_notes.describe(contents)
+    for index, (name, frame) in enumerate(zip(_file_names(contents), contents.frames, strict=True)):
+        notes["frames"][index] = {"file": name, "anchor": frame.anchor, **notes["frames"][index]}
+        yield name, _png(frame)
+    yield INDEX, json.dumps(notes, indent=2).encode() + b"\n"
 
 
 def _file_names(contents: SheetContents) -> Iterator[str]:

@@ -105,10 +105,23 @@ def read_marks(name: str, words: Array, walls: Walls) -> tuple[Array, Array]:
     )
 
 
-def paint_marks(words: Array, walls: Walls, extents: Array, anchors: Array) -> None:
-    """Repaint the top and left walls of the first cells; the inverse of `read_marks`."""
-    controls = walls.controls
-    for cell, extent, anchor in zip(walls.cells, extents, anchors, strict=False):
+def paint_walls(words: Array, walls: Walls) -> None:
+    """Paint bare walls, their corners and the control pixels."""
+    words[walls.ys] = words[:, walls.xs] = walls.controls.wall
+    words[np.ix_(walls.ys, walls.xs)] = walls.controls.transparent
+    paint_controls(words, walls.controls)
+
+
+def paint_controls(words: Array, controls: Controls) -> None:
+    """Paint the five control pixels."""
+    words[: len(controls), -1] = controls
+
+
+def paint_marks(
+    words: Array, controls: Controls, cells: Array, extents: Array, anchors: Array
+) -> None:
+    """Repaint the top and left walls of a cell for each extent; the inverse of `read_marks`."""
+    for cell, extent, anchor in zip(cells, extents, anchors, strict=False):
         for axis, line in enumerate([words[cell[1] - 1], words[:, cell[0] - 1]]):
             line[cell[axis] :][: cell[axis + 2]] = controls.wall
             line[extent[axis] :][: extent[axis + 2]] = controls.inside
