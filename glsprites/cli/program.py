@@ -5,15 +5,27 @@ and an example. It has `add_arguments(parser)` and `run(args)`, which may return
 """
 
 import argparse
-import os
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib import metadata
+from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
-from glsprites.cli import anchor, compact, demo, doctor, font, info, options, pack, unpack, view
+from glsprites.cli import (
+    anchor,
+    compact,
+    demo,
+    doctor,
+    font,
+    info,
+    options,
+    pack,
+    streams,
+    unpack,
+    versions,
+    view,
+)
 from glsprites.errors import DeviceError
 
 COMMANDS: tuple[ModuleType, ...] = (demo, doctor, info, view, pack, unpack, compact, anchor, font)
@@ -23,23 +35,29 @@ _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command in `argv`, by default the process's own, and return its exit status."""
+    streams.prepare()
+    with warnings.catch_warnings(action="always", category=UserWarning):
+        warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+        try:
+            status = _run(argv)
+            sys.stdout.flush()
+            return status
+        except (OSError, ValueError, DeviceError) as error:
+            if not streams.is_broken_pipe(error):  # A reader such as `head` has seen enough.
+                _report("error", options.explained(error))
+            return _FAILED
+        except KeyboardInterrupt:
+            return _INTERRUPTED
+        finally:
+            streams.finish()
+
+
+def _run(argv: Sequence[str] | None) -> int:
     try:
         args = _parser().parse_args(argv)
     except SystemExit as request:
         return int(request.code or 0)
-    with warnings.catch_warnings(action="always", category=UserWarning):
-        warnings.showwarning = lambda message, *_, **__: _report("warning", message)
-        try:
-            status: int = args.run(args) or 0
-            sys.stdout.flush()
-            return status
-        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except (OSError, ValueError, DeviceError) as error:
-            _report("error", options.explained(error))
-        except KeyboardInterrupt:
-            return _INTERRUPTED
-    return _FAILED
+    return args.run(args) or 0
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
         description="A sprite renderer's demo, and tools for sheets, templates and maps.",
         epilog="Each command has its own --help, with an example.",
     )
-    parser.add_argument("--version", action="version", version=f"glsprites {_version()}")
+    parser.add_argument("--version", action="version", version=versions.program())
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in COMMANDS:
         manual = module.__doc__ or ""
@@ -70,12 +88,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _version() -> str:
-    try:
-        return metadata.version("glsprites")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"
-
-
 def _report(kind: str, message: object) -> None:
-    print(f"glsprites: {kind}:", *str(message).splitlines(), file=sys.stderr)
+    with suppress(OSError):  # There is nowhere left to report it.
+        print(f"glsprites: {kind}:", *str(message).splitlines(), file=sys.stderr)
