@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from glsprites.checks import values
 from glsprites.checks.values import Size, StrPath
@@ -17,7 +17,7 @@ from glsprites.text.layout import Align, Placed, Typesetter
 class Font:
     """Glyphs of one size for `SpriteManager.draw_text`. Get one from `load` or `default`.
 
-    A font needs no GL, serves any number of devices, and pickles without its files.
+    A font needs no GL, serves any number of devices and threads, and pickles without its files.
     """
 
     def __init__(self, _face: Face | None = None) -> None:
@@ -76,6 +76,12 @@ class Font:
         each line; ink may overhang it. With `width`, lines wrap to fit that many pixels.
         """
         return self._typesetter.measure(text, width)
+
+    def __copy__(self) -> Self:
+        """Share the typesetter, whose lock is what guards the face."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._typesetter.face,)

@@ -19,7 +19,7 @@ class Glyph(NamedTuple):
 
 
 class Face(Protocol):
-    """What layout asks of a font."""
+    """What layout asks of a font. A face has one typesetter, which asks one thing at a time."""
 
     line_height: int
     baseline: int

@@ -4,6 +4,7 @@ The pen moves in 64ths of a pixel, as FreeType's does, and each glyph lands on t
 """
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -32,13 +33,18 @@ _VARIATION_SELECTORS = ("\ufe00", "\ufe0f")
 
 
 class Typesetter:
-    """Sets text in one face. It caches the layout of character pairs, never whole strings."""
+    """Sets text in one face. It caches the layout of character pairs, never whole strings.
+
+    Threads may share it. A pair that is known takes no lock. A new one is worked out under the
+    lock, so the face, which may draw glyphs as it is asked for them, serves one thread at a time.
+    """
 
     def __init__(self, face: Face) -> None:
         self.face = face
         self._glyphs: dict[str, Glyph] = {}
         self._steps: dict[str, dict[str, _Step]] = {}
         self._pairs = 0
+        self._lock = threading.RLock()
 
     def place(self, text: str, width: float | None, align: Align) -> Placed:
         """Return each visible glyph's frame and its anchor's place from the block's top left."""
@@ -116,11 +122,16 @@ class Typesetter:
         return len(paragraph)
 
     def _step(self, previous: str, character: str, pen: int) -> _Step:
-        if previous in self._steps and character in self._steps[previous]:
-            return self._steps[previous][character]
+        following = self._steps.get(previous)  # Once: another thread may empty the cache.
+        if following and character in following:
+            return following[character]
         if character == "\t":  # Never remembered, as it depends on the pen.
             interval = max(round(self._glyph(" ").advance * TAB_SPACES), 1) * 64
             return None, 0, interval - (pen - _HALF_PIXEL) % interval
+        with self._lock:
+            return self._new_step(previous, character)
+
+    def _new_step(self, previous: str, character: str) -> _Step:
         frame, advance = self._glyph(character)
         kerning = self.face.kerning(previous, character) if previous not in ("", "\t") else 0
         if self._pairs == MAX_PAIRS:
@@ -133,7 +144,9 @@ class Typesetter:
 
     def _glyph(self, character: str) -> Glyph:
         if character not in self._glyphs:
-            self._glyphs[character] = self._find_glyph(character)
+            with self._lock:
+                if character not in self._glyphs:  # Another thread may have been first.
+                    self._glyphs[character] = self._find_glyph(character)
         return self._glyphs[character]
 
     def _find_glyph(self, character: str) -> Glyph:
