@@ -3,7 +3,6 @@
 import io
 import os
 import struct
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 from glsprites.checks.values import Array, Pixels, StrPath
 from glsprites.errors import AssetError
 from glsprites.files.arrays import ARRAYS_TAKEN, as_rgba, checked_array
+from glsprites.files.opening import open_quietly
 
 ImageSource: TypeAlias = StrPath | IO[bytes] | Image.Image | Array
 
@@ -65,8 +65,7 @@ def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
             if not isinstance(data := source.read(), bytes | bytearray | memoryview):
                 raise _wrong_type(source)
             source = io.BytesIO(data)
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(source)
+        image = open_quietly(source)
         image.filename = str(name)  # Pillow keeps none for a file object, and errors quote it.
         if image.width * image.height > MAX_PIXELS:
             raise AssetError(
@@ -121,7 +120,7 @@ def _decoding(name: object) -> Iterator[None]:
         raise
     except UnidentifiedImageError:
         raise AssetError(f"{name}: not an image in a format that Pillow reads") from None
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise AssetError(f"{name}: past Pillow's limit ({error}); {_HOW_TO_LOAD_ANYWAY}") from error
     except _DECODING_ERRORS as error:
         raise AssetError(f"{name}: cannot decode the image ({error})") from error

@@ -9,6 +9,7 @@ from painter import noise
 from PIL import Image
 
 import glsprites as gs
+from glsprites.files.images import encoded_png, open_image
 from glsprites.model import texture as texture_module
 from glsprites.model.texture import EDITED, changes_of, shares_atlas
 
@@ -269,6 +270,23 @@ def test_a_96_megapixel_file_loads_as_its_refusal_says(tmp_path, monkeypatch):
 def test_a_refusal_by_pillow_gives_the_same_advice():
     with pytest.raises(gs.AssetError, match=ADVICE):
         gs.Texture(png(20_000, 20_000, 8, 0, b""))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_lowered_pillow_limit_refuses_what_pillow_would(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 50)
+    with open_image(png(10, 10, 8, 0, b"")) as image:  # Pillow would only warn of this one.
+        assert image.size == (10, 10)
+    with pytest.raises(gs.AssetError, match="past Pillow's limit"):
+        gs.Texture(png(101, 1, 8, 0, b""))
+
+
+def test_a_file_that_cannot_seek_is_read():
+    class Pipe(io.BytesIO):
+        def seek(self, *place):
+            raise io.UnsupportedOperation
+
+    assert gs.Texture(Pipe(encoded_png(np.zeros((2, 3, 4), np.uint8)))).size == (3, 2)
 
 
 def test_which_sizes_share_the_atlas():
