@@ -13,6 +13,8 @@ class Memo(Generic[Owner, Value]):
 
     Owners are told apart by identity, because hashing a `Frame` takes longer than drawing it.
     A hot path may look `id(owner)` up in `known`, and call the memo only if it is not there.
+
+    There is no lock. Threads that ask at once may each call `make`, but all get the first value.
     """
 
     def __init__(self, make: Callable[[Owner], Value]) -> None:
@@ -25,7 +27,7 @@ class Memo(Generic[Owner, Value]):
         if key not in self.known:
             value = self._make(owner)
             self._watchers[key] = ref(owner, lambda _: self._forget(key))
-            self.known[key] = value
+            return self.known.setdefault(key, value)
         return self.known[key]
 
     def _forget(self, key: int) -> None:

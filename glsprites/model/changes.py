@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Region = TypeVar("Region")
 
@@ -38,3 +38,8 @@ class ChangeLog(Generic[Region]):
                 return [whole], latest
             regions = list(islice(reversed(self._recent or ()), latest - version))
         return [whole] if whole in regions else regions, latest
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Give a pickle or a deep copy a snapshot, since another thread may be adding regions."""
+        with _lock:
+            return vars(self) | {"_recent": self._recent and self._recent.copy()}

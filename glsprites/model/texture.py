@@ -89,7 +89,8 @@ class Texture(Picture):
     def write(self, pixels: ImageSource, position: Numbers = (0, 0)) -> None:
         """Replace the pixels at `position`, applying the colour key. They must fit inside.
 
-        `pixels` is anything that `Texture` takes. If it is refused, nothing changes.
+        `pixels` is anything that `Texture` takes. If it is refused, nothing changes. Any thread
+        may write, even while others draw; each frame that is begun afterwards shows all of it.
         """
         x, y = (values.integer("position", axis) for axis in values.point("position", position))
         patch: Array
@@ -102,6 +103,8 @@ class Texture(Picture):
             raise ValueError(f"{width}x{height} pixels at ({x}, {y}) do not fit in {self!r}")
         if not patch.size:
             return
+        # The pixels change before the logs do, and devices read them after. So an upload that
+        # overlaps this write is always followed by another.
         try:
             copy_as_rgba(patch, self._pixels[y : y + height, x : x + width])
         finally:  # Even if Ctrl-C stops the copy half way, devices must show what is here.
