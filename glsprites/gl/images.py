@@ -83,10 +83,10 @@ class Images:
 
         placements, uploaded = {}, 0
         for table in tables:
-            placements[table] = self._placement(table)
             if self._stale:
                 stale = table.pictures.keys() & self._stale.keys()
                 uploaded += self._update({image: table.pictures[image] for image in stale})
+            placements[table] = self._placement(table)
         self._table.use()
         return placements, uploaded
 
@@ -112,9 +112,7 @@ class Images:
             pictures = [picture for picture, _ in self._residents.items()]
         for picture in pictures:
             if picture is not None and (resident := self._residents.get(picture)):
-                if resident.filter != picture.filter:
-                    self._placements.clear()
-                elif _version(picture) == resident.version:
+                if resident.filter == picture.filter and resident.version == _version(picture):
                     continue
                 self._stale[resident.image] = resident
 
@@ -147,10 +145,11 @@ class Images:
         numbers: dict[Store, int] = {}
         by_picture, is_filtered = [], False
         for picture in table.pictures.values():
-            store = self._residents[picture].store
-            assert store is not None
-            by_picture.append(numbers.setdefault(store, len(numbers)))
-            is_filtered = is_filtered or picture.filter != "nearest"
+            resident = self._residents[picture]
+            assert resident.store is not None
+            by_picture.append(numbers.setdefault(resident.store, len(numbers)))
+            # Not the picture's filter, which another thread may have changed since `_update`.
+            is_filtered = is_filtered or resident.filter != "nearest"
         placement = Placement(list(numbers), None, is_filtered)
         if len(numbers) > 1:
             by_image = np.zeros(max(table.pictures) + 1, np.intp)
@@ -166,6 +165,8 @@ class Images:
         for image, picture in pictures.items():
             resident = self._stale.pop(image)
             if resident.filter != (filter := picture.filter):
+                if resident.filter is not None:
+                    self._placements.clear()
                 resident.filter, (width, height), signs = filter, resident.size, _SIGNS[filter]
                 rows[image] = *resident.corner, width * signs[0], height * signs[1]
             if isinstance(picture, Texture):
