@@ -85,11 +85,11 @@ class Culler:
         return tiles, points, counts
 
     def _measure(self) -> None:
-        self._array = self._cells.array
         numbers = self._cells.rows, self._cells.columns
         points = (part.astype(np.complex64) for part in self._grid.points(*numbers))
         ranks = self._grid.ranks(*numbers) or (None, None)
         self._rows, self._columns = map(_Axis, numbers, points, ranks, self._grid.steps)
+        self._array = self._cells.array  # Last, as it tells other threads that the axes are ready.
 
     def _blocks(self, rows: Choice, columns: Choice) -> Array:
         """Return the chosen cells as a `(scenes, rows, columns)` array."""
