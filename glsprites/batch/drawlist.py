@@ -9,7 +9,7 @@ import numpy as np
 
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, Payload
-from glsprites.batch.effect import Effect, watchers_of
+from glsprites.batch.effect import UNIFORMS_LOCK, Effect, watchers_of
 from glsprites.batch.runs import Run
 from glsprites.batch.singles import as_floats, joined, patch_of, shadow_look, singles_run
 from glsprites.batch.state import Blend, State
@@ -44,7 +44,8 @@ class DrawList:
 
     def clear(self) -> None:
         """Forget all that is recorded. The state stays."""
-        self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
+        with UNIFORMS_LOCK:
+            self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
         self.packed, self.owners, self.meshes = {}, [], []
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
@@ -88,13 +89,15 @@ class DrawList:
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """Forget what is recorded inside, if an exception ends the block."""
-        size, entries, entered = len(self.singles), len(self._entries), self._singles_entered
+        with UNIFORMS_LOCK:
+            size, entries, entered = len(self.singles), len(self._entries), self._singles_entered
         try:
             yield
         except BaseException:
-            del self.coordinates[2 * size :], self.singles[size:]
-            del self._entries[entries:]
-            self._singles_entered = entered
+            with UNIFORMS_LOCK:
+                del self.coordinates[2 * size :], self.singles[size:]
+                del self._entries[entries:]
+                self._singles_entered = entered
             raise
 
     def take(self) -> "Recording":
@@ -118,10 +121,11 @@ class DrawList:
         return singles_run(joined(self.singles), as_floats(self.coordinates))
 
     def _enter_singles(self) -> None:
-        count = len(self.singles)
-        if count > self._singles_entered:
-            self._entries.append((self.state, None, self._singles_entered, count))
-            self._singles_entered = count
+        with UNIFORMS_LOCK:
+            count = len(self.singles)
+            if count > self._singles_entered:
+                self._entries.append((self.state, None, self._singles_entered, count))
+                self._singles_entered = count
 
 
 @dataclass(slots=True)
@@ -163,16 +167,18 @@ class StateBlock(ContextDecorator):
         self._outer: list[State] = []  # A function that the block decorates may call itself.
 
     def __enter__(self) -> None:
-        outer = self._list.state
-        self._list.set_state(outer.nested(self._blend, self._clip, self._effect))
-        self._outer.append(outer)
-        if self._effect is not None:
-            watchers_of(self._effect).append(self._list.refresh_state)
+        with UNIFORMS_LOCK:
+            outer = self._list.state
+            self._list.set_state(outer.nested(self._blend, self._clip, self._effect))
+            self._outer.append(outer)
+            if self._effect is not None:
+                watchers_of(self._effect).append(self._list.refresh_state)
 
     def __exit__(self, *exception: object) -> None:
-        if self._effect is not None:
-            watchers_of(self._effect).remove(self._list.refresh_state)
-        self._list.set_state(self._outer.pop().refreshed())
+        with UNIFORMS_LOCK:
+            if self._effect is not None:
+                watchers_of(self._effect).remove(self._list.refresh_state)
+            self._list.set_state(self._outer.pop().refreshed())
 
 
 class Recorder:

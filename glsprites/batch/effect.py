@@ -1,6 +1,7 @@
 """A user's fragment function and its uniforms. Devices compile it; this module does not."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any, TypeAlias
 
@@ -8,6 +9,12 @@ from glsprites.checks import arrays
 from glsprites.checks.values import LARGEST
 
 UniformValues: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
+
+UNIFORMS_LOCK = threading.RLock()
+"""Held while a uniform changes, which changes the state of every draw list that is using it.
+
+Those may be other threads' lists, so a list holds it too while it changes its state or entries.
+"""
 
 
 class Effect:
@@ -52,12 +59,15 @@ class _Uniforms(MutableMapping[str, Any]):
             root = re.split(r"\W", name)[0]  # Of a struct's member.
             if not root or not re.search(rf"\buniform\b[^;]*\b{root}\b", self._code):
                 raise KeyError(f"the effect declares no uniform named {name!r}")
-        self._values[name] = _flattened(f"uniform {name}", value)
-        self._changed()
+        numbers = _flattened(f"uniform {name}", value)
+        with UNIFORMS_LOCK:
+            self._values[name] = numbers
+            self._changed()
 
     def __delitem__(self, name: str) -> None:
-        del self._values[name]
-        self._changed()
+        with UNIFORMS_LOCK:
+            del self._values[name]
+            self._changed()
 
     def __getitem__(self, name: str) -> Any:
         numbers = self._values[name]
@@ -71,6 +81,10 @@ class _Uniforms(MutableMapping[str, Any]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the draw lists out of a copy: they may be other threads'."""
+        return vars(self) | {"_watchers": [], "_values": self._values.copy()}
 
     def _changed(self) -> None:
         for watcher in self._watchers:

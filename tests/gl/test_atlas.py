@@ -137,7 +137,7 @@ def interrupted(work, line):
         if "glsprites" not in frame.f_code.co_filename or frame.f_code.co_name == "_forget":
             return None
         # A signal cannot come between the end of a block and the release of its lock.
-        if "with _lock" in linecache.getline(frame.f_code.co_filename, frame.f_lineno):
+        if "_lock:" in linecache.getline(frame.f_code.co_filename, frame.f_lineno).lower():
             return trace
         seen += event == "line" and frame.f_code.co_name != "<lambda>"
         if event == "line" and seen == line:
