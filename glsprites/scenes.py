@@ -139,8 +139,11 @@ class SceneBatch:
             for first in range(0, self._count, self._per_pass):
                 scenes = slice(first, first + self._per_pass)
                 part = replace(view, positions=view.positions[scenes])
-                chosen = in_scenes(background + commands, scenes)
-                renderer.submit(chosen, part, viewport, color, sort)
+                if background:
+                    renderer.submit(in_scenes(background, scenes), part, viewport, color, False)
+                    renderer.context.gl.Flush()  # Until then softpipe keeps unrounded colours.
+                chosen = in_scenes(commands, scenes)
+                renderer.submit(chosen, part, viewport, None if background else color, sort)
                 filled = viewport._replace(box=(0, 0, width, height * len(part.positions)))
                 self._read(filled, pixels[scenes], is_opaque)
         return deliver(pixels, out)
@@ -161,7 +164,6 @@ class SceneBatch:
         corners = view.bounds[0][:, None] - 1
         size = self._size[0] + 2, self._size[1] + 2
         run, _ = bulk_run(_WHITE, corners, 0, self._count, tint=rgba, scale=size)
-        run.looks["order"] = np.full(len(run), -np.inf)  # Under all else, in a sort too.
         return (0, 0, 0, 0), [Command(State(), run, 0, len(run))]
 
     def _read(self, viewport: surface.Viewport, out: Pixels, is_opaque: bool) -> None:

@@ -133,3 +133,43 @@ def test_a_standalone_moderngl_host_must_be_current():
         gs.Device.attach(ctx)
     with pytest.raises(TypeError, match=r"moderngl\.Context"):
         gs.Device.attach("window")
+
+
+@pytest.mark.parametrize("layout", ["GL_RGBA16F", "GL_RGBA32F"])
+@pytest.mark.parametrize("clear", ["teal", (90, 0, 200, 100)])
+def test_adding_takes_no_float_framebuffers_alpha_past_1(device, layout, clear):
+    def picture(device):
+        manager = gs.SpriteManager(device)
+        for blend, color in ("add", (51, 51, 51, 200)), ("multiply", "white"), ("add", "#0001"):
+            with manager.state(blend=blend):
+                manager.draw_rect((0, 0, 20, 20), color, shadow_depth=4 * (blend == "add"))
+        manager.finish_draw(clear=clear)
+        return device.read(premultiplied=True).astype(int)
+
+    with host(), gs.Device.attach() as attached:
+        framebuffer(SIZE, layout)
+        assert abs(picture(attached) - picture(device)).max() <= 2  # Bytes round at each step.
+
+
+@pytest.mark.parametrize("layout", ["GL_RGBA8UI", "GL_R32I"])
+def test_an_integer_framebuffer_is_refused(layout):
+    with host(), gs.Device.attach() as device:
+        framebuffer(SIZE, layout)
+        manager, target = gs.SpriteManager(device), gs.RenderTarget((2, 2))
+        for call in manager.finish_draw, device.read:
+            with pytest.raises(gs.DeviceError, match="holds integers"):
+                call()
+        manager.finish_draw(clear="white", target=target)
+        assert (device.read(target) == 255).all()
+
+
+def test_between_frames_the_size_is_the_last_frames(caplog):
+    import glfw
+
+    with host() as window, gs.Device.attach() as device:
+        GL.glViewport(0, 0, 30, 20)
+        gs.SpriteManager(device).finish_draw()
+        glfw.make_context_current(None)  # As Qt does before it calls a mouse handler.
+        assert device.size == (30, 20)
+        assert not caplog.records
+        glfw.make_context_current(window)

@@ -1,0 +1,71 @@
+"""OpenGL ES, in a host and headless, against the pixels of desktop OpenGL."""
+
+import sys
+
+import hosting
+import numpy as np
+import pytest
+from hosting import SIZE, Scene, framebuffer, host, read_back, run_script
+from numpy.testing import assert_array_equal
+
+import glsprites as gs
+
+GL = hosting.pyopengl()
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa's EGL")
+
+ONLY_ES = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLES_VERSION_OVERRIDE": "3.0"}
+
+
+def es_host():
+    import glfw
+
+    return host("EGL", "any", CLIENT_API=glfw.OPENGL_ES_API, CONTEXT_VERSION_MAJOR=3)
+
+
+@pytest.mark.usefixtures("display")
+def test_an_es_host_gets_the_same_pixels_and_keeps_its_state():
+    wanted, switches = hosting.expected(), (GL.GL_CULL_FACE, GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
+    with es_host():
+        assert GL.glGetString(GL.GL_VERSION).startswith(b"OpenGL ES")
+        for switch in switches:
+            GL.glEnable(switch)
+        GL.glColorMask(True, False, True, True)
+        with gs.Device.attach() as device:
+            assert_array_equal(Scene().pixels(device), wanted)
+            assert_array_equal(read_back(SIZE), wanted)
+            framebuffer(SIZE)
+            assert_array_equal(Scene().pixels(device), wanted)
+        assert all(map(GL.glIsEnabled, switches))
+        assert not GL.glIsEnabled(GL.GL_BLEND)
+        assert list(GL.glGetBooleanv(GL.GL_COLOR_WRITEMASK)) == [1, 0, 1, 1]
+
+
+@pytest.mark.usefixtures("display")
+def test_an_es_hosts_float_framebuffer_can_be_read():
+    with es_host(), gs.Device.attach() as device:
+        framebuffer((2, 2), "GL_RGBA16F")
+        gs.SpriteManager(device).finish_draw(clear=(10, 128, 250))
+        assert (device.read() == (10, 128, 250, 255)).all()
+
+
+def test_a_headless_device_falls_back_to_es(tmp_path):
+    script = f"""
+        import hosting, numpy as np, glsprites as gs
+        from glsprites.device import context_of
+        np.save({str(tmp_path / "es.npy")!r}, hosting.expected())
+        print(context_of(gs.Device.headless((1, 1))).version)
+    """
+    assert run_script(script, ONLY_ES).startswith("OpenGL ES 3.0")
+    assert_array_equal(np.load(tmp_path / "es.npy"), hosting.expected())
+
+
+def test_a_version_that_is_too_low_is_named():
+    script = """
+        import glsprites as gs
+        try:
+            gs.Device.headless((1, 1))
+        except gs.DeviceError as error:
+            print(error)
+    """
+    assert " has 2.1 Mesa" in run_script(script, ONLY_ES | {"MESA_GLES_VERSION_OVERRIDE": "2.0"})
