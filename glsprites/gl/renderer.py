@@ -137,6 +137,7 @@ class Renderer:
     def _start_afresh(self) -> None:
         while self._copies:
             self._copies.pop().release()
+        self._gl.Finish()  # A driver frees nothing that an unfinished frame reads.
         self._make_copies()
 
     def _sampled_surface_of(self, target: Picture) -> Surface:
