@@ -12,7 +12,7 @@ from glsprites.batch.camera import Camera, View
 from glsprites.batch.commands import shows
 from glsprites.batch.drawlist import Recorder, StateBlock, draw_list_of
 from glsprites.batch.effect import Effect
-from glsprites.batch.looks import Frames, Mask, PerSprite, Scales, Tints
+from glsprites.batch.looks import Frames, Mask, Params, PerSprite, Scales, Tints
 from glsprites.batch.runs import bulk_run
 from glsprites.batch.singles import (
     ONE,
@@ -20,14 +20,15 @@ from glsprites.batch.singles import (
     ZERO,
     as_frame,
     pack_look,
+    pack_params,
     pack_with_patch,
     shadow_look,
 )
-from glsprites.batch.state import Blend
+from glsprites.batch.state import Blend, Change, Edges, Off, pixel_edges
 from glsprites.checks import values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Color, Numbers
-from glsprites.device import Device, check_target, renderer_if_ready, viewport_of
+from glsprites.device import Device, check_target, context_of, renderer_if_ready, viewport_of
 from glsprites.drawables import shapes
 from glsprites.drawables.shapes import BAR, BOX, SQUARE, TURNED_BOX
 from glsprites.drawables.text import record_text
@@ -86,13 +87,15 @@ class SpriteManager(Recorder):
         scale: float | Numbers = 1,
         rotation: float = 0,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         """Draw a frame with its anchor on `position`, or a texture with its top left there.
 
         `scale` (a number, or x and y; negative mirrors) and `rotation` (degrees clockwise) act
         about the anchor. `tint` multiplies colour and alpha, and `opacity`, from 0 to 1, the
         tint's alpha. A `shadow_depth` above zero adds a shadow that far right and down. `order`
-        counts when the frame is finished with `sort`.
+        counts when the frame is finished with `sort`. `effect_params` is up to four numbers, which
+        an effect reads as `gs_params`.
         """
         try:  # The quick check that singles.py describes.
             x, y = position
@@ -112,6 +115,8 @@ class SpriteManager(Recorder):
             is_number = type(shadow_depth) is int or type(shadow_depth) is float
             depth = shadow_depth if is_number else values.number("shadow_depth", shadow_depth)
             single = shadow_look(depth) + patch
+        if effect_params is not None:
+            single = pack_params(effect_params) + single
         try:  # This is `add_single`, written out.
             draw_list.coordinates.append(x)
             draw_list.coordinates.append(y)
@@ -133,13 +138,14 @@ class SpriteManager(Recorder):
         rotation: PerSprite = 0,
         order: PerSprite = 0,
         visible: Mask = True,
+        effect_params: Params = None,
     ) -> None:
         """Do what a loop of `blit` would for `(n, 2)` positions, with no Python work per sprite.
 
         A number, string or tuple is one value for all. An array or list has one for each
-        sprite: `(n,)`, or `(n, 2)` for scale, or `(n, 3 or 4)` for tint. `visible` has booleans.
-        A masked array, as any argument, hides the sprites of its masked rows. Raises `IndexError`
-        for a frame outside the sheet.
+        sprite: `(n,)`, or `(n, 2)` for scale, or `(n, 3 or 4)` for tint, or `(n, up to 4)` for
+        `effect_params`. `visible` has booleans. A masked array, as any argument, hides the sprites
+        of its masked rows. Raises `IndexError` for a frame outside the sheet.
         """
         run, _ = bulk_run(
             sheet,
@@ -152,6 +158,7 @@ class SpriteManager(Recorder):
             rotation=rotation,
             order=order,
             visible=visible,
+            effect_params=effect_params,
         )
         self._list.add(run)
 
@@ -170,6 +177,7 @@ class SpriteManager(Recorder):
         scale: float | Numbers = 1,
         rotation: float = 0,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         """Draw text with the block's top left on `position`; the look is that of `blit`.
 
@@ -187,7 +195,7 @@ class SpriteManager(Recorder):
             anchor=anchor,
             scale=scale,
             rotation=rotation,
-            look=pack_look(tint, opacity, scale, rotation, order, shadow_depth),
+            look=pack_look(tint, opacity, scale, rotation, order, shadow_depth, effect_params),
         )
 
     def draw_rect(
@@ -199,9 +207,10 @@ class SpriteManager(Recorder):
         shadow_depth: float = 0,
         opacity: float = 1,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         """Fill a rectangle, or draw a border `outline` pixels thick just inside it."""
-        if outline is None and opacity is ONE and order is ZERO is shadow_depth:
+        if outline is None is effect_params and opacity is ONE and order is ZERO is shadow_depth:
             try:  # The quick check that singles.py describes.
                 x, y, width, height = rect
                 rgb = color if type(color) is tuple else values.color("color", color)
@@ -212,7 +221,9 @@ class SpriteManager(Recorder):
                     return
             except QUICK_CHECK_FAILED:
                 pass
-        shapes.record_rect(self._list, rect, color, outline, opacity, order, shadow_depth)
+        shapes.record_rect(
+            self._list, rect, color, outline, opacity, order, shadow_depth, effect_params
+        )
 
     def draw_line(
         self,
@@ -224,12 +235,13 @@ class SpriteManager(Recorder):
         shadow_depth: float = 0,
         opacity: float = 1,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         """Draw a line with square-cut ends, centred on the segment between two points.
 
         Pixel centres lie at halves, so a thin line along row 5 has y = 5.5.
         """
-        if opacity is ONE and order is ZERO is shadow_depth:
+        if effect_params is None and opacity is ONE and order is ZERO is shadow_depth:
             try:  # The quick check that singles.py describes.
                 (x, y), (end_x, end_y) = start, end
                 rgb = color if type(color) is tuple else values.color("color", color)
@@ -244,7 +256,9 @@ class SpriteManager(Recorder):
                     return
             except QUICK_CHECK_FAILED:
                 pass
-        shapes.record_line(self._list, start, end, color, width, opacity, order, shadow_depth)
+        shapes.record_line(
+            self._list, start, end, color, width, opacity, order, shadow_depth, effect_params
+        )
 
     def draw_nine_slice(
         self,
@@ -256,13 +270,14 @@ class SpriteManager(Recorder):
         tint: Color | None = None,
         opacity: float = 1,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         """Stretch a frame over `rect`, keeping its corners at their size where there is room.
 
         `border` is one thickness or `(left, top, right, bottom)`. It defaults to the frame's
         own, and failing that to a third of each side.
         """
-        look = pack_look(tint, opacity, order=order, shadow_depth=shadow_depth)
+        look = pack_look(tint, opacity, 1, 0, order, shadow_depth, effect_params)
         shapes.record_nine_slice(self._list, as_frame(frame), rect, border, look)
 
     def state(
@@ -270,14 +285,16 @@ class SpriteManager(Recorder):
         *,
         blend: Blend | None = None,
         clip: Numbers | None = None,
-        effect: Effect | None = None,
+        effect: Effect | Off | None = None,
+        shadow_color: Color | Off | None = None,
     ) -> StateBlock:
-        """Apply a blend mode, a clip rectangle or an effect to what is recorded inside.
+        """Apply a blend mode, a clip rectangle, an effect or a shadow colour to what is inside.
 
-        States nest: clips intersect, and what is left out is inherited. `clip` is in screen
-        pixels, whatever the camera. Shadows always blend `"alpha"`.
+        States nest: clips intersect, what is left out is inherited, and `False` switches an outer
+        effect or shadow colour off. `clip` is in screen pixels, whatever the camera. A shadow
+        is `shadow_color` times the texel's alpha, and always blends `"alpha"`.
         """
-        return StateBlock(self._list, blend, clip, effect)
+        return StateBlock(self._list, Change(blend, clip, effect, shadow_color))
 
     def abort_draw(self) -> None:
         """Forget what has been recorded since the last frame was finished."""
@@ -290,16 +307,19 @@ class SpriteManager(Recorder):
         target: RenderTarget | None = None,
         camera: Camera | None = None,
         sort: bool = False,
+        viewport: Numbers | None = None,
     ) -> DrawStats:
         """Draw all that was recorded, into `target` or else the device, and empty the list.
 
         `clear` fills the viewport first. With `sort`, a higher `order` is painted later, and
-        equal ones keep their call order. A closed or lost device draws nothing. A bad argument,
-        or having no device (`DeviceError`), leaves the list as it is; a frame that cannot be
-        drawn is dropped whole.
+        equal ones keep their call order. `viewport` is a rectangle of the surface to draw into
+        as if it were the whole. A closed or lost device draws nothing. A bad argument, or having
+        no device (`DeviceError`), leaves the list as it is; a frame that cannot be drawn is
+        dropped whole.
         """
         color = None if clear is None else values.color("clear", clear)
         check_target(target)
+        edges = None if viewport is None else _checked_viewport(viewport, self._device)
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera, not {camera!r}")
         if self._device is None:
@@ -309,11 +329,21 @@ class SpriteManager(Recorder):
         if renderer is None:
             return DrawStats()
         with renderer.context:
-            viewport = viewport_of(self._device, target)
-            if 0 in (size := viewport.size):
+            area = viewport_of(self._device, target)
+            area = area if edges is None else area.part(edges)
+            if 0 in (size := area.size):
                 return DrawStats()
             view = View.of(camera, size)
             commands = recording.commands(view)
             if target is not None and shows(commands, target):
                 raise ValueError("a render target cannot be drawn into itself; use a second one")
-            return renderer.submit(commands, view, viewport, color, sort, recording.meshes)
+            return renderer.submit(commands, view, area, color, sort, recording.meshes)
+
+
+def _checked_viewport(rect: Numbers, device: Device | None) -> Edges:
+    left, top, right, bottom = edges = pixel_edges("viewport", rect)
+    if device is not None and max(right - left, bottom - top) > (
+        most := context_of(device).max_size
+    ):
+        raise ValueError(f"viewport must be at most {most} pixels a side, not {rect!r}")
+    return edges

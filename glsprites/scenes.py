@@ -8,11 +8,12 @@ from glsprites.assets.sheet import Sheet
 from glsprites.batch import looks
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, in_scenes
-from glsprites.batch.drawlist import DrawList
-from glsprites.batch.looks import LOOKS, Frames, Mask, PerSprite, Scales, Tints
+from glsprites.batch.drawlist import DrawList, StateBlock
+from glsprites.batch.effect import Effect
+from glsprites.batch.looks import LOOKS, Frames, Mask, Params, PerSprite, Scales, Tints
 from glsprites.batch.runs import bulk_run
 from glsprites.batch.singles import pack_look, patch_of
-from glsprites.batch.state import State
+from glsprites.batch.state import LOWERS_ALPHA, Blend, Change, Off, State
 from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import RGBA, Array, Color, Numbers, Pixels, Size
@@ -69,6 +70,7 @@ class SceneBatch:
         rotation: PerSprite = 0,
         order: PerSprite = 0,
         visible: Mask = True,
+        effect_params: Params = None,
     ) -> None:
         """Draw `n` sprites in each scene, at `(count, n, 2)` positions or at `(n, 2)` for all.
 
@@ -88,13 +90,27 @@ class SceneBatch:
             rotation=rotation,
             order=order,
             visible=visible,
+            effect_params=effect_params,
         )
         self._list.add(run)
 
-    def blit(self, frame: Frame | Picture, position: Numbers, *, order: float = 0) -> None:
+    def blit(
+        self,
+        frame: Frame | Picture,
+        position: Numbers,
+        *,
+        shadow_depth: float = 0,
+        tint: Color | None = None,
+        opacity: float = 1,
+        scale: float | Numbers = 1,
+        rotation: float = 0,
+        order: float = 0,
+        effect_params: Params = None,
+    ) -> None:
         """Draw one frame or texture in every scene, as a shared background is."""
+        look = pack_look(tint, opacity, scale, rotation, order, shadow_depth, effect_params)
         patch, (x, y) = patch_of(frame), values.point("position", position)
-        self._list.add_single(pack_look(order=order) + patch, x, y, frame)
+        self._list.add_single(look + patch, x, y, frame)
 
     def draw(self, tiles: MapLayer) -> None:
         """Draw a `TileLayer` or a `TileMap` in every scene.
@@ -104,6 +120,17 @@ class SceneBatch:
         if not isinstance(tiles, MapLayer):
             raise TypeError(f"a scene batch draws tile layers and maps, not {tiles!r}")
         record_thing(tiles, self._list)
+
+    def state(
+        self,
+        *,
+        blend: Blend | None = None,
+        clip: Numbers | None = None,
+        effect: Effect | Off | None = None,
+        shadow_color: Color | Off | None = None,
+    ) -> StateBlock:
+        """Do what `SpriteManager.state` does. `clip` is in each scene's own pixels."""
+        return StateBlock(self._list, Change(blend, clip, effect, shadow_color))
 
     def abort_draw(self) -> None:
         """Forget what has been recorded since the last `render`."""
@@ -136,6 +163,7 @@ class SceneBatch:
         with renderer.context:
             viewport = viewport_of(self._device, self._target)
             commands = self._list.take().commands(view)
+            is_opaque = is_opaque and not any(each.state.blend in LOWERS_ALPHA for each in commands)
             for first in range(0, self._count, self._per_pass):
                 scenes = slice(first, first + self._per_pass)
                 part = replace(view, positions=view.positions[scenes])

@@ -7,6 +7,7 @@ layout(location = 3) in vec2 in_turn; // The rotation's cosine and sine.
 layout(location = 4) in vec4 in_tint;
 layout(location = 5) in float in_shadow_depth;
 layout(location = 6) in float in_visible;
+layout(location = 7) in vec4 in_params;
 
 // Makes a value a float32 here and now. A compiler may otherwise fuse or reorder the arithmetic
 // round it, and far from the origin a corner would then differ from numpy's.
@@ -25,5 +26,5 @@ void main() {
     arm = rounded(rounded(arm.x * turn) + rounded(arm.y * vec2(-turn.y, turn.x)));
     emit(Quad(rounded(arm + rounded(in_position - 0.5)),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, in_shadow_depth, int(at.z), 0, 0));
+              cut, in_tint, in_shadow_depth, int(at.z), 0, 0, in_params));
 }

@@ -23,6 +23,7 @@ struct Quad {
     int image;
     int lookup; // The quad's scene, or its mesh counted from 1.
     int traits;
+    vec4 params;
 };
 
 struct View {
@@ -75,12 +76,19 @@ vec2 to_view(vec2 world, View view) {
 // An upright quad grows or shrinks to the whole pixels whose centres it holds.
 vec2 upright_vertex(vec2 corner, vec2 opposite, vec2 which) {
     vec2 first = ceil(min(corner, opposite)), last = ceil(max(corner, opposite));
-    return clamp(mix(first, last, bvec2(which)), vec2(0.0), view_size);
+#if PADDED
+    own_box = vec4(first, last);
+    vec2 reach = pad_in_pixels();
+    reach = axes.x == 0.0 ? reach.yx : reach;
+    first = min(first, ceil(settle(min(corner, opposite) - reach)));
+    last = max(last, ceil(settle(max(corner, opposite) + reach)));
+#endif
+    return clamp(mix(first, last, bvec2(which)), view_box().xy, view_box().zw);
 }
 
 // A tilted quad grows by a pixel, and the fragment stage trims it.
 vec2 tilted_vertex(vec2 corner, vec2 which) {
-    vec2 along = which * (quad_box.zw + 2.0) - 1.0;
+    vec2 reach = pad_in_pixels() + 1.0, along = which * (quad_box.zw + 2.0 * reach) - reach;
     return corner + 0.5 + along.x * axes.xy + along.y * axes.zw;
 }
 
@@ -118,7 +126,7 @@ vec2 whole_texel_vertex(Quad quad, View view, vec2 which, bool is_shadow) {
         zoom = max(round((quad.across + quad.down) / max(quad.source.zw, 1.0)), 1.0) * lens.x;
     }
     vec2 first = ceil(to_view(quad.corner, view));
-    vec2 vertex = clamp(first + which * quad.source.zw * zoom, vec2(0.0), view_size);
+    vec2 vertex = clamp(first + which * quad.source.zw * zoom, view_box().xy, view_box().zw);
     vec2 texel = place_of(quad.image).xy + quad.source.xy + (vertex - first) / zoom;
     if (BAKED == 1 && is_shadow) texel.y += store_size.y / 2.0;
     page_uv = BAKED == 1 ? (texel / store_size).yx : texel / store_size; // baked.frag says why.
@@ -146,6 +154,9 @@ void emit(Quad quad) {
 
 #if TINTED
     diffuse = quad.tint;
+#endif
+#if PARAMS
+    params = quad.params;
 #endif
 #if SHADOWS && !BAKED
     shadow_pass = float(is_shadow);

@@ -21,11 +21,14 @@ vec2 distance_along() {
 const float MARGIN = 1.0 / 1024.0;
 
 // The margins differ so that tilted neighbours overlap by a hair and never leave a pinhole.
+bool is_within(vec2 along, vec2 reach) {
+    return all(greaterThanEqual(along, -2.0 * MARGIN - reach))
+        && all(lessThan(along, quad_box.zw - MARGIN + reach));
+}
+
 bool is_covered(vec2 along) {
-    vec2 margin = vec2(MARGIN);
-    bool in_quad = all(greaterThanEqual(along, -2.0 * margin))
-        && all(lessThan(along, quad_box.zw - margin));
-    return traits.y == 0.0 || (in_quad && pixel.y >= 0.0 && pixel.y < view_size.y);
+    bool in_view = all(greaterThanEqual(pixel, view_box().xy)) && all(lessThan(pixel, view_box().zw));
+    return traits.y == 0.0 || (in_view && is_within(along, pad_in_pixels()));
 }
 
 #if TILES
@@ -49,13 +52,14 @@ vec4 fetch(vec2 texel) {
 
 // Division is inexact on GPUs, so it only finds the nearest texel boundary. Comparing two
 // products then says exactly which side the centre is on; a tie takes the higher texel.
-vec4 sample_nearest(vec2 scaled) {
+vec2 nearest_texel(vec2 scaled) {
     vec2 boundary = round(scaled / quad_box.zw);
-    return fetch(boundary - vec2(greaterThan(boundary * quad_box.zw, scaled)));
+    return boundary - vec2(greaterThan(boundary * quad_box.zw, scaled));
 }
 
-vec4 sample_linear(vec2 scaled) {
-    vec2 position = scaled / quad_box.zw - 0.5, texel = floor(position), weight = position - texel;
+// Samples through the picture's filter, at a position in texels.
+vec4 sample_filtered(vec2 position) {
+    vec2 texel = floor(position - 0.5), weight = position - 0.5 - texel;
     if (traits.x == SHARP) { // The blend between two texels is one pixel wide.
         weight = clamp((weight - 0.5) * max(quad_box.zw / source.zw, 1.0) + 0.5, 0.0, 1.0);
     }
@@ -65,19 +69,25 @@ vec4 sample_linear(vec2 scaled) {
     return straight(mix(top, bottom, weight.y));
 }
 
-vec4 sample_texel(out vec2 uv) {
-    vec2 along = distance_along();
+bool is_filtered() {
+    return LINEAR == 1 && traits.x != NEAREST;
+}
+
+// Returns a distance along the quad as texels times the quad's extent.
+vec2 scaled_texels(vec2 along) {
+    return along * source.zw + fract(source.xy) * quad_box.zw;
+}
+
+vec4 sample_texel() {
+    vec2 along = distance_along(), scaled = scaled_texels(along);
 #if TURNED && !TILES
     if (!is_covered(along)) discard;
 #endif
-    uv = clamp(along / quad_box.zw, 0.0, 1.0);
-    vec2 scaled = along * source.zw + fract(source.xy) * quad_box.zw; // Texels times the extent.
-    return LINEAR == 1 && traits.x != NEAREST ? sample_linear(scaled) : sample_nearest(scaled);
+    return is_filtered() ? sample_filtered(scaled / quad_box.zw) : fetch(nearest_texel(scaled));
 }
 #else
 // Every pixel centre falls on a texel centre, so interpolation cannot choose wrongly.
-vec4 sample_texel(out vec2 uv) {
-    uv = vec2(0.0);
+vec4 sample_texel() {
     vec4 color = textureLod(pages, page_uv, 0.0);
     return TARGET == 1 ? straight(color) : color;
 }

@@ -11,7 +11,10 @@ vec4 normal_stage(vec4 texel, vec4 tint) {
     return modulate(texel, tint);
 }
 
+uniform vec4 shadow_color;
+
 vec4 shadow_stage(vec4 texel, vec4 tint) {
+    if (SHADOW_COLOR == 1) return vec4(shadow_color.rgb, shadow_color.a * texel.a * tint.a);
     vec3 color = select_arg(complement(alpha_replicate(texel))).rgb;
     float alpha = modulate(modulate(texel, SHADOW_FACTOR), tint).a;
     return vec4(color, alpha);
@@ -35,12 +38,9 @@ vec4 kept(vec4 color, int mode) {
     if (mode == 2) return vec4(color.rgb, 0.0) + (1.0 - color.a);    // multiply
     if (mode == 3) return 1.0 - color;                               // screen
     if (mode == 4) return vec4(0.0);                                 // replace
-    return vec4(1.0 - color.a);                                      // alpha
+    if (mode == 6) return vec4(color.a);                             // mask
+    return vec4(1.0 - color.a);                                      // alpha, erase
 }
-#endif
-
-#if EFFECT
-vec4 run_effect(vec4 color, vec2 uv); // Defined after the user's text, which it calls.
 #endif
 
 void main() {
@@ -53,19 +53,19 @@ void main() {
     is_shadow = shadow_pass > 0.5;
 #endif
 
-    vec2 uv;
-    vec4 texel = sample_texel(uv);
+    vec4 texel = sample_texel();
     vec4 color = normal_stage(texel, tint);
 #if EFFECT
     // A shadow takes its shape from the effect, and the tint's alpha afterwards.
-    color = clamp(run_effect(vec4(color.rgb, is_shadow ? texel.a : color.a), uv), 0.0, 1.0);
+    vec4 given = vec4(tint.rgb, is_shadow ? 1.0 : tint.a);
+    color = apply_effect(normal_stage(texel, given), given);
     texel = color;
 #endif
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
 #if TILES
     // Where tiles overlap, an opaque one may simply paint over its neighbour.
-    bool must_own = tile_box.xy != tile_box.zw && (BLENDED == 1 || out_color.a < 1.0);
-    if (!(must_own ? owns_pixel() : is_covered(distance_along()))) discard;
+    bool may_overlap = tile_box.xy == tile_box.zw || (BLENDED == 0 && out_color.a == 1.0);
+    if (!owns_pixel() && !(may_overlap && is_covered(distance_along()))) discard;
 #endif
 #if BLENDED
     vec4 keep = kept(out_color, is_shadow ? 0 : blend_mode);
@@ -75,5 +75,6 @@ void main() {
     if (gives == 1 && !is_shadow) out_color.rgb = keep.rgb;
     if (gives == 2 && !is_shadow) out_color.rgb = vec3(0.0);
     if (gives == 3) out_color = vec4(1.0);
+    if (gives == 4 && !is_shadow) out_color = vec4(0.0);
 #endif
 }

@@ -17,23 +17,27 @@ import numpy as np
 
 from glsprites.batch import rectangles
 from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Payload, by_quad
+from glsprites.batch.commands import Command, Payload, RunPart, by_quad, has_params
+from glsprites.batch.effect import pad_of
 from glsprites.batch.quads import MESH, SCALED, SHADOWED, TILE, TINTED, TURNED, WRAPS, QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
-from glsprites.batch.state import Blend, State
+from glsprites.batch.state import LOWERS_ALPHA, Blend, State
 from glsprites.checks.values import Array
 from glsprites.model.texture import Picture, Texture, changes_of, texels
 
 Features: TypeAlias = frozenset[str]
-Needs: TypeAlias = tuple[int, bool, bool]  # Traits; whether any is filtered; whether in scenes.
+Needs: TypeAlias = tuple[int, bool, bool, bool]
+"""Some quads' traits, and whether they are filtered, are in scenes, and have `effect_params`."""
 
 FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
     *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
+    *("PARAMS", "PADDED", "SHADOW_COLOR"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
+_NEVER_BAKED = frozenset({"BLENDED", "EFFECT", "SHADOW_COLOR"})
 _KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES"})
 _FOR_TRAITS = {
     SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
@@ -95,10 +99,6 @@ class Driver(NamedTuple, Generic[Store]):
     is_worth_baking: Callable[[Store, float, bool], bool] | None = None
 
 
-RunPart: TypeAlias = tuple[Run, int, int]
-"""The quads of a run from a start up to a stop."""
-
-
 def make_batches(
     commands: list[Command],
     view: View,
@@ -127,10 +127,10 @@ def make_batches(
         else:
             layer, first, open_batch = payload, 0, None
         quads += survey.quads if start == 0 else 0  # A payload's first command counts for all.
+        pad = None if state.effect is None else pad_of(state.effect) > 0
+        has_color = state.shadow_color is not None
         for store, count in survey.stretches(start, stop):
-            features = _features(
-                survey.needs, store.is_target, state.blend, state.effect is not None
-            )
+            features = _features(survey.needs, store.is_target, state.blend, pad, has_color)
             if open_batch and open_batch.store is store and open_batch.state == state:
                 open_batch.count += count
                 open_batch.features |= features
@@ -141,7 +141,7 @@ def make_batches(
                 batches.append(batch)
                 open_batch = batch if layer is None else None
             first, start = first + count, start + count
-        is_opaque = is_opaque and state.blend != "replace"  # No other mode lowers alpha.
+        is_opaque = is_opaque and state.blend not in LOWERS_ALPHA
     _plan_blending(batches, driver.has_dual_source)
     is_worth = driver.is_worth_baking
     if (
@@ -161,12 +161,22 @@ def interleaved_stores(batches: list[Batch[Store]], times: int) -> set[Store]:
 
 
 @cache
-def _features(needs: Needs, is_target: bool, blend: Blend, has_effect: bool) -> Features:
-    """Return the features for some quads in their store and state, and all that those imply."""
-    traits, is_filtered, in_scenes = needs
+def _features(
+    needs: Needs, is_target: bool, blend: Blend, is_padded: bool | None, has_shadow_color: bool
+) -> Features:
+    """Return the features for some quads in their store and state, and all that those imply.
+
+    `is_padded` is None where there is no effect.
+    """
+    traits, is_filtered, in_scenes, has_params = needs
+    traits &= ~TILE if is_padded else ~0  # Padded tiles are meant to overlap.
     features = frozenset(name for trait, name in _FOR_TRAITS.items() if traits & trait)
     features |= _named(LINEAR=is_filtered, SCENES=in_scenes, TARGET=is_target)
-    features |= _named(BLENDED=blend != "alpha", EFFECT=has_effect)
+    features |= _named(
+        BLENDED=blend != "alpha", SHADOW_COLOR=has_shadow_color and traits & SHADOWED
+    )
+    if is_padded is not None:
+        features |= _named(EFFECT=True, PADDED=is_padded, PARAMS=has_params)
     return features | _named(MAPPED=features & _NEED_MAPPING, TINTED="MESHES" in features)
 
 
@@ -190,7 +200,7 @@ class _Survey(Generic[Store]):
         if view.lens != 1:
             traits |= TURNED if view.lens.imag else SCALED
         self.quick_pixels: Array | None = None
-        self.needs: Needs = traits, placement.is_filtered, view.in_scenes
+        self.needs: Needs = traits, placement.is_filtered, view.in_scenes, has_params(payload)
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:
             numbers = by_quad(payload, placement.by_row)
@@ -215,7 +225,7 @@ def _quickened(
     is_worth_baking: Callable[[Store, float, bool], bool],
 ) -> Iterator[Batch[Store]]:
     """Yield a batch, or its parts, with `BAKED` wherever the quick rasteriser should draw."""
-    if batch.state.blend != "alpha" or batch.state.effect is not None:
+    if batch.features & _NEVER_BAKED:
         yield batch
         return
     stretches: Iterable[tuple[int, float]]
@@ -265,7 +275,8 @@ def _plan_blending(batches: list[Batch[Store]], has_dual_source: bool) -> None:
                 for table in tables:
                     if table not in is_soft:
                         is_soft[table] = any(map(_may_be_soft, table.pictures.values()))
-                batch.passes_apart = "EFFECT" in batch.features or any(map(is_soft.get, tables))
+                may_be_any = bool(batch.features & {"EFFECT", "SHADOW_COLOR"})
+                batch.passes_apart = may_be_any or any(map(is_soft.get, tables))
 
 
 _softness: WeakKeyDictionary[Texture, tuple[int, bool]] = WeakKeyDictionary()

@@ -89,13 +89,15 @@ class View:
     """What one `finish_draw` looks at. Points are complex numbers.
 
     `positions` has the world point at the middle of each scene, of which a manager has one.
-    `lens` is the zoom and the rotation, as a factor.
+    `lens` is the zoom and the rotation, as a factor. `pad` is how many texels an effect adds to
+    each side of a quad, which culling must allow for.
     """
 
     size: Size
     positions: Array
     lens: complex = 1
     in_scenes: bool = False
+    pad: float = 0
 
     @classmethod
     def of(cls, camera: Camera | None, size: Size) -> "View":

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from glsprites.batch.images import image_of
+from glsprites.batch.looks import LOOKS
 from glsprites.batch.quads import QUAD, QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
@@ -14,6 +15,8 @@ from glsprites.checks.values import Array
 from glsprites.model.texture import Picture
 
 Payload: TypeAlias = Run | Retained
+RunPart: TypeAlias = tuple[Run, int, int]
+"""The quads of a run from a start up to a stop."""
 
 
 class Command(NamedTuple):
@@ -35,10 +38,27 @@ def by_quad(payload: Payload, by_row: Array) -> Array:
     return by_row if payload.indexes is None else by_row.take(payload.indexes)
 
 
+def has_params(payload: Payload) -> bool:
+    """Say whether any of a payload's quads may have been given `effect_params`."""
+    return "effect_params" in (payload.looks if isinstance(payload, Run) else payload.names)
+
+
+def params_of(parts: list[RunPart]) -> Array:
+    """Return the `effect_params` of the quads of some parts, one after another."""
+    rows = np.zeros(sum(stop - start for _, start, stop in parts), LOOKS["effect_params"].dtype)
+    done = 0
+    for run, start, stop in parts:
+        if has_params(run):
+            rows[done : done + stop - start] = run.looks["effect_params"][start:stop]
+        done += stop - start
+    return rows
+
+
 def shows(commands: list[Command], picture: Picture) -> bool:
-    """Say whether any quad is cut from a picture."""
+    """Say whether any quad is cut from a picture, or has an effect that samples it."""
     image = image_of(picture)
-    return any(
+    uniforms = {command.state.uniforms for command in commands}
+    return any(picture in value for each in uniforms for _, value in each) or any(
         image in payload.table.pictures and image in by_quad(payload, payload.table.quads["image"])
         for payload in payloads_of(commands)
     )
@@ -61,7 +81,7 @@ def in_order(commands: list[Command]) -> list[Command]:
     if not commands:
         return []
     payloads = payloads_of(commands)
-    table, first_rows = _finished([payload for payload in payloads if isinstance(payload, Run)])
+    finished, first_rows = _finished([each for each in payloads if isinstance(each, Run)])
     all_orders = {payload: _orders(payload) for payload in payloads}
 
     # What is sorted is items: each quad of a run, and each layer as a whole. Neighbours can
@@ -82,7 +102,7 @@ def in_order(commands: list[Command]) -> list[Command]:
     group_of = np.repeat(group_numbers, counts).take(ranking)
 
     is_quad = np.array([isinstance(each.payload, Run) for each in examples.values()]).take(group_of)
-    run = Run(table, rows.take(ranking)[is_quad])
+    run = finished[rows.take(ranking)[is_quad]]
     bounds = [0, *(np.flatnonzero(np.diff(group_of)) + 1).tolist(), len(ranking)]
     result, done = [], 0
     for group, count in zip(group_of[bounds[:-1]].tolist(), np.diff(bounds).tolist(), strict=True):
@@ -109,8 +129,8 @@ def _stable_ranking(orders: Array) -> Array:
     return np.sort(keys << 32 | rough) & 0xFFFFFFFF
 
 
-def _finished(runs: list[Run]) -> tuple[QuadTable, dict[Payload, int]]:
-    """Return one table of every quad of the runs, and the row at which each run starts."""
+def _finished(runs: list[Run]) -> tuple[Run, dict[Payload, int]]:
+    """Return one run of every quad of the runs, and the row at which each starts."""
     quads = np.empty(sum(map(len, runs)), QUAD)
     first_rows: dict[Payload, int] = {}
     start = 0
@@ -123,4 +143,7 @@ def _finished(runs: list[Run]) -> tuple[QuadTable, dict[Payload, int]]:
         table.pictures |= each.pictures
     for run in runs:
         table.traits |= run.traits()
-    return table, first_rows
+    finished = Run(table)
+    if any(map(has_params, runs)):
+        finished.looks["effect_params"] = params_of([(run, 0, len(run)) for run in runs])
+    return finished, first_rows

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ContextDecorator, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, Payload
-from glsprites.batch.effect import UNIFORMS_LOCK, Effect, watchers_of
+from glsprites.batch.effect import UNIFORMS_LOCK, Effect, pad_of, watchers_of
 from glsprites.batch.runs import Run
 from glsprites.batch.singles import as_floats, joined, patch_of, shadow_look, singles_run
-from glsprites.batch.state import Blend, State
-from glsprites.checks.values import Array, Numbers
+from glsprites.batch.state import Change, State
+from glsprites.checks.values import Array
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Picture
 
@@ -142,7 +142,10 @@ class Recording:
         for state, content, start, stop in self.entries:
             payload = self.singles if content is None else content
             if callable(payload):
-                commands += [Command(state, each, 0, len(each)) for each in payload(view) if each]
+                seen = payload(
+                    view if state.effect is None else replace(view, pad=pad_of(state.effect))
+                )
+                commands += [Command(state, each, 0, len(each)) for each in seen if each]
             elif payload is not None and start < stop:
                 if view.in_scenes and payload.scenes is None:
                     payload = _in_every_scene(payload, start, stop, len(view.positions))
@@ -160,23 +163,21 @@ def _in_every_scene(run: Run, start: int, stop: int, scenes: int) -> Run:
 class StateBlock(ContextDecorator):
     """The `with` block of `SpriteManager.state`, in which the list follows an effect's uniforms."""
 
-    def __init__(
-        self, draw_list: DrawList, blend: Blend | None, clip: Numbers | None, effect: Effect | None
-    ) -> None:
-        self._list, self._blend, self._clip, self._effect = draw_list, blend, clip, effect
+    def __init__(self, draw_list: DrawList, change: Change) -> None:
+        self._list, self._change, self._effect = draw_list, change, change.effect
         self._outer: list[State] = []  # A function that the block decorates may call itself.
 
     def __enter__(self) -> None:
         with UNIFORMS_LOCK:
             outer = self._list.state
-            self._list.set_state(outer.nested(self._blend, self._clip, self._effect))
+            self._list.set_state(outer.nested(self._change))
             self._outer.append(outer)
-            if self._effect is not None:
+            if isinstance(self._effect, Effect):
                 watchers_of(self._effect).append(self._list.refresh_state)
 
     def __exit__(self, *exception: object) -> None:
         with UNIFORMS_LOCK:
-            if self._effect is not None:
+            if isinstance(self._effect, Effect):
                 watchers_of(self._effect).remove(self._list.refresh_state)
             self._list.set_state(self._outer.pop().refreshed())
 

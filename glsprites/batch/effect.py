@@ -5,10 +5,14 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any, TypeAlias
 
-from glsprites.checks import arrays
+from glsprites.checks import arrays, values
 from glsprites.checks.values import LARGEST
+from glsprites.model.texture import Picture
 
-UniformValues: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
+Value: TypeAlias = tuple[float, ...] | tuple[Picture, ...]
+UniformValues: TypeAlias = tuple[tuple[str, Value], ...]
+
+_MOST_PAD = 4096
 
 UNIFORMS_LOCK = threading.RLock()
 """Held while a uniform changes, which changes the state of every draw list that is using it.
@@ -24,14 +28,21 @@ class Effect:
     colour and a position from 0 to 1 across the sprite, and returns straight colour. It may
     declare uniforms and helpers under any names. A mistake in it is a `DeviceError` from
     `finish_draw` that quotes the line.
+
+    It may read `gs_texel(uv)`, `gs_size`, `gs_tint`, `gs_params` and `gs_pixel`. `pad` grows each
+    quad by that many texels on every side, where `uv` leaves 0 to 1 and `color` is transparent.
     """
 
-    def __init__(self, glsl: str, *, uniforms: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, glsl: str, *, uniforms: Mapping[str, Any] | None = None, pad: float = 0
+    ) -> None:
         if not isinstance(glsl, str):
             raise TypeError(f"glsl must be a string, not {glsl!r}")
         if not re.search(r"\bvec4\s+effect\s*\(", glsl):
             raise ValueError("the GLSL must define `vec4 effect(vec4 color, vec2 uv)`")
-        self._glsl = glsl
+        if not 0 <= values.number("pad", pad) <= _MOST_PAD:
+            raise ValueError(f"pad must be from 0 to {_MOST_PAD} texels, not {pad}")
+        self._glsl, self._gs_pad = glsl, float(pad)  # A subclass may have a `_pad` of its own.
         self._uniforms = _Uniforms(glsl)
         self._uniforms.update(uniforms or {})
 
@@ -42,7 +53,7 @@ class Effect:
 
     @property
     def uniforms(self) -> MutableMapping[str, Any]:
-        """Numbers or sequences of numbers by name. Each draw call takes the values of its time."""
+        """Numbers, sequences or pictures by name. Each draw call takes the values of its time."""
         return self._uniforms
 
 
@@ -50,9 +61,9 @@ class _Uniforms(MutableMapping[str, Any]):
     """Checks and copies values, and tells the draw lists that are using them of each change."""
 
     def __init__(self, glsl: str) -> None:
-        self._code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", glsl, flags=re.DOTALL)
+        self._code = without_comments(glsl)
         self._watchers: list[Callable[[], None]] = []
-        self._values: dict[str, tuple[float, ...]] = {}
+        self._values: dict[str, Value] = {}
 
     def __setitem__(self, name: str, value: Any) -> None:
         if name not in self._values:
@@ -96,16 +107,29 @@ def uniform_values(effect: Effect) -> UniformValues:
     return tuple(effect._uniforms._values.items())
 
 
+def pad_of(effect: Effect) -> float:
+    """Return the number of texels by which an effect grows each quad."""
+    return effect._gs_pad
+
+
+def without_comments(glsl: str) -> str:
+    """Return GLSL with a space in place of each comment."""
+    return re.sub(r"//[^\n]*|/\*.*?\*/", " ", glsl, flags=re.DOTALL)
+
+
 def watchers_of(effect: Effect) -> list[Callable[[], None]]:
     """Return the list of functions that are called whenever one of an effect's uniforms changes."""
     return effect._uniforms._watchers
 
 
-def _flattened(name: str, value: Any) -> tuple[float, ...]:
-    """Return a number, or any array of numbers or booleans, as a flat tuple."""
+def _flattened(name: str, value: Any) -> Value:
+    """Return a number, any array of numbers or booleans, or some pictures, as a flat tuple."""
     items = value if type(value) is tuple else (value,)
     for item in items:
         if type(item) not in (float, int) or not -LARGEST < item < LARGEST:
-            array = arrays.array_of(name, value, "biuf", "numbers")
+            pictures = tuple(value) if isinstance(value, list) else items
+            if pictures and all(isinstance(each, Picture) for each in pictures):
+                return pictures
+            array = arrays.array_of(name, value, "biuf", "numbers, a Texture or a RenderTarget")
             return tuple(arrays.finite(name, array * 1).ravel().tolist())  # True becomes 1.
     return items  # Plain numbers, which numpy would take ten times as long to check.

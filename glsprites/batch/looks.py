@@ -25,6 +25,7 @@ PerSprite: TypeAlias = float | list[float] | Array
 Frames: TypeAlias = int | str | list[int] | list[str] | Array
 Scales: TypeAlias = PerSprite | Numbers | list[tuple[float, float]]
 Tints: TypeAlias = Color | list[Color] | None
+Params: TypeAlias = float | Numbers | list[tuple[float, ...]] | None
 Mask: TypeAlias = bool | list[bool] | Array
 
 
@@ -98,6 +99,28 @@ def _tints(name: str, array: Array, shape: Shape) -> Array:
     return np.ascontiguousarray(rgba, np.uint8).view("<u4")[..., 0]
 
 
+def _params(name: str, value: Any) -> tuple[float, ...]:
+    given = () if value is None else value if values.is_sequence(value) else (value,)
+    if len(given) > 4:
+        raise ValueError(f"{name} takes up to four numbers, not {len(given)}")
+    return *(values.number(name, each) for each in given), *NO_PARAMS[len(given) :]
+
+
+def _many_params(name: str, array: Array, shape: Shape) -> Array:
+    array = arrays.finite(name, array)
+    are_shared_rows = array.ndim == 2 and len(array) == shape[-1] and array.shape != shape
+    if array.ndim <= len(shape) and not (are_shared_rows and array.shape != (shape[0], 1)):
+        array = array[..., None]
+    if array.shape[-1] > 4:
+        raise ValueError(f"{name} takes up to four numbers a sprite, not {array.shape[-1]}")
+    if array.shape[-1] == 4:
+        return array
+    padded = np.zeros((*array.shape[:-1], 4), np.float32)
+    for column in range(array.shape[-1]):
+        padded[..., column] = array[..., column]
+    return padded
+
+
 def _booleans(name: str, value: Any, shape: Shape = ()) -> Array:
     return arrays.array_of(name, value, "b", "booleans")
 
@@ -108,6 +131,7 @@ def _boolean(name: str, value: Any) -> bool:
     return bool(value)
 
 
+NO_PARAMS = 0.0, 0.0, 0.0, 0.0
 _PAIR = np.dtype(("<f4", 2))
 
 LOOKS = {
@@ -117,6 +141,7 @@ LOOKS = {
     "opacity": Option(1, np.dtype("<f8"), values.fraction, _fractions),
     "shadow_depth": Option(0, np.dtype("<f4"), values.number, _numbers),
     "order": Option(0, np.dtype("<f8"), values.number, _numbers),
+    "effect_params": Option(None, np.dtype(("<f4", 4)), _params, _many_params),
     "visible": Option(True, np.dtype("?"), _boolean, _booleans),
 }
 

@@ -3,7 +3,7 @@
 This is the CPU's copy. Each device follows it with buffers of its own.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -20,12 +20,17 @@ DRAWN = {
     "frames": np.dtype("<i4"),
     **{n: LOOKS[n].dtype for n in ("scale", "rotation", "tint", "shadow_depth", "visible")},
 }
-"""The dtype of each array that a device needs, in the order of layer.vert's inputs."""
+"""The dtype of each array that every layer has."""
+
+ON_GPU = DRAWN | {"effect_params": LOOKS["effect_params"].dtype}
+"""The dtype of each array that a device may need, in the order of layer.vert's inputs."""
 
 # Most layers have no use for these arrays, so each is made at its first use, from this value.
 # "masked" has a bit for each argument, which is set where that argument was last given masked.
-_OPTIONAL = {"opacity": np.float64(1), "masked": np.uint8(0)}
-_MASK_BITS = {name: 1 << bit for bit, name in enumerate([*DRAWN, "opacity"])}
+_OPTIONAL: dict[str, Any] = {
+    "opacity": np.float64(1), "effect_params": np.zeros(4, np.float32), "masked": np.uint16(0),
+}  # fmt: skip
+_MASK_BITS = {name: 1 << bit for bit, name in enumerate([*DRAWN, "opacity", "effect_params"])}
 _SHOWS_IN = {"opacity": "tint", "masked": "visible"}
 
 _BRIDGED_GAP = 16
@@ -38,7 +43,7 @@ class Retained:
     def __init__(self, table: QuadTable) -> None:
         self.table = table
         self.order: object = 0
-        self.changes: dict[str, ChangeLog[Span]] = {name: ChangeLog() for name in DRAWN}
+        self.changes: dict[str, ChangeLog[Span]] = {name: ChangeLog() for name in ON_GPU}
         self._summary: tuple[int, int] | None = None
         self._count = 0
         self._arrays = {name: np.empty(0, dtype) for name, dtype in DRAWN.items()}
@@ -52,12 +57,17 @@ class Retained:
         return len(self._arrays["positions"])
 
     @property
+    def names(self) -> list[str]:
+        """The names of the `ON_GPU` arrays that it has."""
+        return [name for name in ON_GPU if name in self._arrays]
+
+    @property
     def indexes(self) -> Array:
         """Each sprite's row of the table."""
         return self.drawn("frames")
 
     def drawn(self, name: str, start: int = 0, stop: int | None = None) -> Array:
-        """Return rows of one of the `DRAWN` arrays, with opacity and masks taken into account."""
+        """Return rows of one of the `ON_GPU` arrays, with opacity and masks taken into account."""
         rows = slice(start, self._count if stop is None else min(stop, self._count))
         array = self._arrays[name][rows]
         if name == "tint" and "opacity" in self._arrays:
@@ -81,7 +91,7 @@ class Retained:
         if "masked" in self._arrays or any(each.masked is not None for each in checked.values()):
             bits = new["masked"] = self._array("masked")[rows].copy()
             for name, (_, masked) in checked.items():
-                bits &= 0xFF ^ _MASK_BITS[name]
+                bits &= 0xFFFF ^ _MASK_BITS[name]
                 if masked is not None:
                     bits[masked] |= _MASK_BITS[name]
         self._write(rows, new)
@@ -107,7 +117,8 @@ class Retained:
 
     def _array(self, name: str) -> Array:
         if name not in self._arrays:
-            self._arrays[name] = np.full(self.capacity, _OPTIONAL[name])
+            default = _OPTIONAL[name]
+            self._arrays[name] = np.full((self.capacity, *default.shape), default)
         return self._arrays[name]
 
     def _write(self, rows: slice | Array, new: dict[str, Array]) -> None:
@@ -116,7 +127,7 @@ class Retained:
             self._array(name)[rows] = array
             for span in spans:
                 self.changes[_SHOWS_IN.get(name, name)].add(span)
-            if name not in ("positions", "frames"):
+            if name not in ("positions", "frames", "effect_params"):
                 self._summary = None
 
     def _resize(self, count: int) -> None:

@@ -9,6 +9,7 @@ from glsprites.assets.sheet import Sheet
 from glsprites.batch import looks
 from glsprites.batch.looks import LOOKS, Frames
 from glsprites.batch.quads import (
+    QUAD,
     QUAD_BYTES,
     TILE,
     WHITE,
@@ -21,6 +22,8 @@ from glsprites.batch.quads import (
 )
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array
+
+_IN_THE_QUAD = set(QUAD.names or ())
 
 
 @dataclass(eq=False, slots=True)
@@ -79,9 +82,8 @@ class Run:
         if self.points is not None:
             look = {name: array[rows] for name, array in self.looks.items()}
             pose(out, self.points[rows], look.pop("scale", None), look.pop("rotation", None))
-            look.pop("order", None)
-            for name, array in look.items():  # The other options are fields of the quad.
-                out[name] = array
+            for name in look.keys() & _IN_THE_QUAD:
+                out[name] = look[name]
         if self.are_tiles:
             out["traits"] |= TILE
         if self.scenes is not None:

@@ -4,6 +4,8 @@ A single is the bytes of a *look* (tint, scale, rotation and so on) followed by 
 (which texels, at what size). A frame's patch lasts as long as the frame, and a `Sprite` keeps its
 whole single until it changes.
 
+The few singles that have `effect_params` start with those, and so are longer than the rest.
+
 At `finish_draw`, numpy reads all the singles as one array and poses them together.
 
 Every sprite of every frame comes this way, so the usual arguments get a *quick check*, written
@@ -14,12 +16,14 @@ to say what is wrong.
 
 import struct
 from functools import lru_cache
+from itertools import repeat
+from math import hypot
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from glsprites.batch.images import image_of, pictures_of
-from glsprites.batch.looks import LOOKS, reduced_angles
+from glsprites.batch.looks import LOOKS, NO_PARAMS, reduced_angles
 from glsprites.batch.memo import Memo
 from glsprites.batch.quads import (
     MESH,
@@ -42,14 +46,14 @@ from glsprites.model.texture import Picture
 
 Box: TypeAlias = tuple[float, float, float, float]
 
-SINGLE = np.dtype(
-    [
-        ("order", LOOKS["order"].dtype),
-        ("rotation", "f8"),  # It becomes a float32 once whole turns are taken off.
-        ("scale", LOOKS["scale"].dtype),
-        ("quad", QUAD),
-    ]
-)
+_SINGLE_FIELDS: list[tuple[str, Any]] = [
+    ("order", LOOKS["order"].dtype),
+    ("rotation", "f8"),  # It becomes a float32 once whole turns are taken off.
+    ("scale", LOOKS["scale"].dtype),
+    ("quad", QUAD),
+]
+SINGLE = np.dtype(_SINGLE_FIELDS)
+_LONG_SINGLE = np.dtype([("effect_params", LOOKS["effect_params"].dtype), *_SINGLE_FIELDS])
 
 Cutout: TypeAlias = tuple[int, float, bytes, float, float]
 """A source rectangle: its traits, its image, its four packed numbers, its width and its height."""
@@ -81,8 +85,13 @@ def pack_look(
     rotation: Any = 0,
     order: Any = 0,
     shadow_depth: Any = 0,
+    effect_params: Any = None,
 ) -> bytes:
     """Check and pack the look options of a single call. An option left alone costs one test."""
+    if effect_params is not None:
+        return pack_params(effect_params) + pack_look(
+            tint, opacity, scale, rotation, order, shadow_depth
+        )
     traits = 0
     red = green = blue = alpha = 255
     across: Any = 1.0
@@ -124,6 +133,19 @@ def pack_look(
     }  # fmt: skip
     checked = {name: LOOKS[name].check_one(name, value) for name, value in given.items()}
     return pack_look(None if tint is None else values.color("tint", tint), **checked)
+
+
+def pack_params(params: Any) -> bytes:
+    """Check and pack `effect_params`, to go in front of a single."""
+    try:
+        if type(params) is float:
+            if -1e15 < params < 1e15:
+                return _pack_rect(params, 0.0, 0.0, 0.0)
+        elif type(params) is tuple and hypot(*params) < 1e15:
+            return _pack_rect(*params, *NO_PARAMS[len(params) :])
+    except QUICK_CHECK_FAILED:
+        pass
+    return _pack_rect(*LOOKS["effect_params"].check_one("effect_params", params))
 
 
 @lru_cache(maxsize=64)
@@ -205,14 +227,27 @@ def as_floats(numbers: list[Any]) -> Array:
 
 
 def joined(singles: list[bytes]) -> Array:
-    """Return singles as a fresh array."""
+    """Return singles as a fresh array. If any has `effect_params`, so has every record."""
+    if (records := _joined_as(singles, SINGLE)) is None:
+        size = repeat(_LONG_SINGLE.itemsize)
+        records = _joined_as(list(map(bytes.rjust, singles, size, repeat(b"\0"))), _LONG_SINGLE)
+    assert records is not None
+    return records
+
+
+def _joined_as(singles: list[bytes], dtype: np.dtype[Any]) -> Array | None:
+    """Return singles as records of a dtype, or None if some are longer than that."""
+    size = dtype.itemsize
     if len(singles) <= _JOINED_AT_ONCE:
-        return np.frombuffer(bytearray().join(singles), SINGLE)
-    records = np.empty(len(singles), SINGLE)
+        data = bytearray().join(singles)
+        return np.frombuffer(data, dtype) if len(data) == len(singles) * size else None
+    records = np.empty(len(singles), dtype)
     memory = records.view(np.uint8).data
     for start in range(0, len(singles), _JOINED_AT_ONCE):
-        some, offset = b"".join(singles[start : start + _JOINED_AT_ONCE]), start * SINGLE.itemsize
-        memory[offset : offset + len(some)] = some
+        some = singles[start : start + _JOINED_AT_ONCE]
+        if len(joint := b"".join(some)) != len(some) * size:
+            return None
+        memory[start * size : start * size + len(joint)] = joint
     return records
 
 
@@ -224,4 +259,7 @@ def singles_run(records: Array, coordinates: Array) -> Run:
     rotation = reduced_angles(records["rotation"]).astype(np.float32) if traits & TURNED else None
     pose(quads, pretransformed(coordinates.view(np.complex64)), scale, rotation)
     table = QuadTable(quads, pictures_of(quads["image"]), traits)
-    return Run(table, looks={"order": records["order"]})
+    run = Run(table, looks={"order": records["order"]})
+    if records.dtype is _LONG_SINGLE:
+        run.looks["effect_params"] = records["effect_params"]
+    return run

@@ -1,17 +1,30 @@
-"""The blend mode, clip rectangle and effect that quads are drawn under, compared by value."""
+"""What quads are drawn under, compared by value: blend mode, clip, effect and shadow colour."""
 
 from math import ceil
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from glsprites.batch.effect import Effect, UniformValues, uniform_values
 from glsprites.checks import values
-from glsprites.checks.values import Numbers
+from glsprites.checks.values import RGBA, Color, Numbers
 
-Blend: TypeAlias = Literal["alpha", "add", "multiply", "screen", "replace"]
+Blend: TypeAlias = Literal["alpha", "add", "multiply", "screen", "replace", "erase", "mask"]
 BLENDS: tuple[Blend, ...] = get_args(Blend)
+LOWERS_ALPHA = "replace", "erase", "mask"
+"""The blend modes after which an opaque surface may no longer be so."""
+
+Off: TypeAlias = Literal[False]
 
 Edges: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom, in whole pixels."""
+
+
+class Change(NamedTuple):
+    """The arguments of a `state` call, unchecked. None inherits."""
+
+    blend: Blend | None
+    clip: Numbers | None
+    effect: Effect | Off | None
+    shadow_color: Color | Off | None
 
 
 class State(NamedTuple):
@@ -21,27 +34,36 @@ class State(NamedTuple):
     clip: Edges | None = None
     effect: Effect | None = None
     uniforms: UniformValues = ()
+    shadow_color: RGBA | None = None
 
-    def nested(self, blend: Blend | None, clip: Numbers | None, effect: Effect | None) -> "State":
-        """Return the state inside this one. Clips intersect, and None inherits."""
+    def nested(self, change: Change) -> "State":
+        """Return the state inside this one. Clips intersect."""
+        blend, clip, effect, color = change
         if effect is None:
             effect = self.effect
+        elif effect is False:
+            effect = None
         elif not isinstance(effect, Effect):
-            raise TypeError(f"effect must be an Effect, not {effect!r}")
+            raise TypeError(f"effect must be an Effect or False, not {effect!r}")
+        shadow_color = self.shadow_color
+        if color is not None:
+            shadow_color = None if color is False else values.color("shadow_color", color)
         return State(
             self.blend if blend is None else values.choice("blend", blend, BLENDS),
-            self.clip if clip is None else _intersection(self.clip, _edges(clip)),
+            self.clip if clip is None else intersection(self.clip, pixel_edges("clip", clip)),
             effect,
             () if effect is None else uniform_values(effect),
+            shadow_color,
         )
 
     def refreshed(self) -> "State":
         """Return this state with its effect's present uniforms."""
-        blend, clip, effect, _ = self
-        return self if effect is None else State(blend, clip, effect, uniform_values(effect))
+        if self.effect is None:
+            return self
+        return State(*self[:3], uniform_values(self.effect), *self[4:])
 
 
-def _intersection(a: Edges | None, b: Edges) -> Edges:
+def intersection(a: Edges | None, b: Edges) -> Edges:
     """Return the pixels in both; None stands for everywhere."""
     if a is None:
         return b
@@ -49,9 +71,9 @@ def _intersection(a: Edges | None, b: Edges) -> Edges:
     return left, top, max(left, min(a[2], b[2])), max(top, min(a[3], b[3]))
 
 
-def _edges(clip: Numbers) -> Edges:
+def pixel_edges(name: str, rect: Numbers) -> Edges:
     """Return the pixels whose centres lie in a rectangle."""
-    x, y, width, height = values.box("clip", clip)
+    x, y, width, height = values.box(name, rect)
     if width < 0 or height < 0:
-        raise ValueError(f"clip must not have a negative size, not {clip!r}")
+        raise ValueError(f"{name} must not have a negative size, not {rect!r}")
     return ceil(x - 0.5), ceil(y - 0.5), ceil(x + width - 0.5), ceil(y + height - 0.5)

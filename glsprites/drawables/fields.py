@@ -8,12 +8,14 @@ import numpy as np
 
 from glsprites.batch.camera import unit
 from glsprites.batch.drawlist import DrawList
+from glsprites.batch.looks import NO_PARAMS
 from glsprites.batch.singles import (
     QUICK_CHECK_FAILED,
     UNTINTED,
     Box,
     cut_out,
     pack_look,
+    pack_params,
     pack_patch,
     pack_sprite,
 )
@@ -50,6 +52,12 @@ def read_look(sprite: Any) -> tuple[Point, RGBA, float, float]:
         rotation,
         values.number("order", sprite.order),
     )
+
+
+def read_params(sprite: Any) -> bytes:
+    """Return what goes in front of a sprite's single for its `effect_params`."""
+    params = sprite.effect_params
+    return b"" if params is NO_PARAMS or params is None else pack_params(params)
 
 
 def checked_size(fields: Fields) -> list[float]:

@@ -9,7 +9,17 @@ import numpy as np
 from glsprites.assets.sheet import Sheet
 from glsprites.batch import looks
 from glsprites.batch.camera import View
-from glsprites.batch.looks import LOOKS, POSITIONS, Checked, Frames, Mask, PerSprite, Scales, Tints
+from glsprites.batch.looks import (
+    LOOKS,
+    POSITIONS,
+    Checked,
+    Frames,
+    Mask,
+    Params,
+    PerSprite,
+    Scales,
+    Tints,
+)
 from glsprites.batch.quads import sheet_table
 from glsprites.batch.retained import Retained
 from glsprites.checks import arrays, values
@@ -40,6 +50,7 @@ class SpriteLayer:
         rotation: PerSprite = 0,
         visible: Mask = True,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         self._retained = Retained(sheet_table(sheet))
         self._sheet = sheet
@@ -52,8 +63,8 @@ class SpriteLayer:
             scale=scale,
             rotation=rotation,
             visible=visible,
-            # A subclass's `extend` may not take it.
-            **({} if LOOKS["opacity"].is_default(opacity) else {"opacity": opacity}),
+            # A subclass's `extend` may not take these.
+            **_unless_default(opacity=opacity, effect_params=effect_params),
         )
 
     def __len__(self) -> int:
@@ -90,6 +101,7 @@ class SpriteLayer:
         scale: Scales | None = None,
         rotation: PerSprite | None = None,
         visible: Mask | None = None,
+        effect_params: Params = None,
     ) -> None:
         """Change the given values for the sprites at an index, slice, index array or mask.
 
@@ -99,6 +111,7 @@ class SpriteLayer:
         given = {
             "positions": positions, "frames": frames, "scale": scale, "rotation": rotation,
             "tint": tint, "opacity": opacity, "shadow_depth": shadow_depth, "visible": visible,
+            "effect_params": effect_params,
         }  # fmt: skip
         changed = {name: value for name, value in given.items() if value is not None}
         if positions is not None:
@@ -116,6 +129,7 @@ class SpriteLayer:
         scale: Scales = 1,
         rotation: PerSprite = 0,
         visible: Mask = True,
+        effect_params: Params = None,
     ) -> None:
         """Add sprites at the end, where they are painted last."""
         pairs, (count,) = looks.checked_positions(positions)
@@ -123,8 +137,7 @@ class SpriteLayer:
             "frames": frames, "scale": scale, "rotation": rotation,
             "tint": tint, "shadow_depth": shadow_depth, "visible": visible,
         }  # fmt: skip
-        if not LOOKS["opacity"].is_default(opacity):
-            given["opacity"] = opacity
+        given |= _unless_default(opacity=opacity, effect_params=effect_params)
         self._retained.extend(count, {"positions": pairs} | self._checked(given, count))
 
     def remove(self, where: Where) -> None:
@@ -174,6 +187,10 @@ class SpriteLayer:
             if not -count <= index < count:
                 raise IndexError(f"sprite {index} is outside a layer of {count}")
         return chosen.astype(np.intp) % max(count, 1), len(chosen)
+
+
+def _unless_default(**look: Any) -> dict[str, Any]:
+    return {name: value for name, value in look.items() if not LOOKS[name].is_default(value)}
 
 
 def _one_or_many(positions: Positions, count: int) -> Any:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from glsprites.batch.drawlist import DrawList
+from glsprites.batch.looks import Params
 from glsprites.batch.quads import SCALED, TINTED, TURNED
 from glsprites.batch.singles import Box, pack_look, pack_patch
 from glsprites.checks import values
@@ -35,11 +36,12 @@ def record_rect(
     opacity: float,
     order: float,
     shadow_depth: float,
+    effect_params: Params,
 ) -> None:
     """Record `SpriteManager.draw_rect`, with the careful checks."""
     box, rgba = values.box("rect", rect), values.color("color", color)
     for x, y, width, height in [box] if outline is None else _outline_pieces(box, outline):
-        look = pack_look(rgba, opacity, (width, height), 0, order, shadow_depth)
+        look = pack_look(rgba, opacity, (width, height), 0, order, shadow_depth, effect_params)
         draw_list.add_single(look + SQUARE, x, y, None)
 
 
@@ -52,6 +54,7 @@ def record_line(
     opacity: float,
     order: float,
     shadow_depth: float,
+    effect_params: Params,
 ) -> None:
     """Record `SpriteManager.draw_line`, with the careful checks."""
     (x, y), (end_x, end_y) = values.point("start", start), values.point("end", end)
@@ -59,7 +62,9 @@ def record_line(
         raise ValueError(f"width must not be negative, not {width}")
     size = values.number("the line's length", math.hypot(end_x - x, end_y - y)), float(width)
     angle = math.degrees(math.atan2(end_y - y, end_x - x))
-    look = pack_look(values.color("color", color), opacity, size, angle, order, shadow_depth)
+    look = pack_look(
+        values.color("color", color), opacity, size, angle, order, shadow_depth, effect_params
+    )
     draw_list.add_single(look + BAR, x, y, None)
 
 

@@ -6,6 +6,7 @@ for `left`, `top` and `current_frame`, which change so often that they are read 
 A sprite's own attributes start with `_gs_`, since subclasses have underscored names of their own.
 """
 
+import struct
 from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
@@ -13,9 +14,17 @@ from typing import Any
 import numpy as np
 
 from glsprites.batch.drawlist import DrawList, Recorder, draw_list_of
+from glsprites.batch.looks import NO_PARAMS, Params
 from glsprites.batch.memo import Memo
 from glsprites.batch.quads import HALF_PIXEL, TURNED, traits_of
-from glsprites.batch.singles import QUICK_CHECK_FAILED, UNTINTED, as_floats, joined, singles_run
+from glsprites.batch.singles import (
+    QUICK_CHECK_FAILED,
+    UNTINTED,
+    as_floats,
+    joined,
+    pack_params,
+    singles_run,
+)
 from glsprites.checks import values
 from glsprites.checks.values import LARGEST, RGBA, Array, Color, Numbers, Point
 from glsprites.drawables import fields
@@ -58,6 +67,7 @@ class Sprite(HasWatchedFields):
     frames_across: int = _field("frames_across")
     shadow_depth: float = _field("shadow_depth")
     _gs_texture: Picture
+    _gs_params = b""  # Its `effect_params`, packed.
 
     def __init__(
         self,
@@ -127,6 +137,16 @@ class Sprite(HasWatchedFields):
     @order.setter
     def order(self, order: float) -> None:
         self._gs_order = values.number("order", order)
+        self._gs_single = None
+
+    @property
+    def effect_params(self) -> tuple[float, ...]:
+        """The four numbers that an effect reads as `gs_params`. Fewer may be set, or None."""
+        return struct.unpack("4f", self._gs_params) if self._gs_params else NO_PARAMS
+
+    @effect_params.setter
+    def effect_params(self, params: Params) -> None:
+        self._gs_params = b"" if params is None else pack_params(params)
         self._gs_single = None
 
     @property
@@ -260,6 +280,8 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
         except (KeyError, TypeError):
             single = pack_fields(read, NO_ORIGIN, UNTINTED, 0.0, 0.0, draw_list)
             draw_list.packed[fields.as_key(read)] = single
+    if sprite._gs_params:
+        single = b"".join((sprite._gs_params, single))
     if is_watched:
         sprite._gs_frame, sprite._gs_single = frame, single
     return single
@@ -272,7 +294,15 @@ def is_plain(kind: type[Any]) -> bool:
 
 @Memo
 def _has_our_look(kind: type) -> bool:
-    for name in ("tint", "rotation", "origin", "order", "__getattribute__", "__setattr__"):
+    for name in (
+        "tint",
+        "rotation",
+        "origin",
+        "order",
+        "effect_params",
+        "__getattribute__",
+        "__setattr__",
+    ):
         if getattr(kind, name, None) is not getattr(Sprite, name):
             return False
     return record_afresh.dispatch(kind) is record_afresh.dispatch(Sprite)
@@ -285,7 +315,9 @@ def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
         record_own_vertices(sprite, draw_list)
         return
     read, (origin, tint, rotation, order) = fields.read_fields(sprite), fields.read_look(sprite)
-    single = pack_fields(read, origin, tint, rotation, order, draw_list)
+    single = fields.read_params(sprite) + pack_fields(
+        read, origin, tint, rotation, order, draw_list
+    )
     draw_list.add_single(single, *fields.checked_position(sprite, origin), None)
 
 
@@ -298,4 +330,5 @@ def record_own_vertices(sprite: Sprite, draw_list: DrawList) -> None:
     returned: Array | None = sprite.fill_vertex_array(vertices)
     if returned is not None:
         vertices = check_vertex_array("fill_vertex_array's result", returned)
-    record_vertices(draw_list, vertices, sprite.texture, sprite.shadow_depth, sprite.order)
+    params = fields.read_params(sprite)
+    record_vertices(draw_list, vertices, sprite.texture, sprite.shadow_depth, sprite.order, params)

@@ -49,7 +49,10 @@ def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
         _record_each(sprite, draw_list, frames, step)
         return
     used = {frame for _, frame in frames}
-    singles = {each: fields.pack_fields(_showing(read, each), *look, draw_list) for each in used}
+    params = fields.read_params(sprite)
+    singles = {
+        each: params + fields.pack_fields(_showing(read, each), *look, draw_list) for each in used
+    }
     start = complex(left, top) + complex(*look[0])
     for index, frame in frames:
         position = start + index * step

@@ -27,7 +27,12 @@ def check_vertex_array(name: str, array: object) -> Array:
 
 
 def record_vertices(
-    draw_list: DrawList, vertices: Array, picture: Picture, shadow_depth: float, order: float
+    draw_list: DrawList,
+    vertices: Array,
+    picture: Picture,
+    shadow_depth: float,
+    order: float,
+    params: bytes,
 ) -> None:
     """Record four vertices: as an ordinary quad if they make one, and otherwise as a mesh."""
     fields = np.stack([vertices[name] for name in ("x", "y", "tu", "tv", "rhw")], axis=1)
@@ -57,7 +62,7 @@ def record_vertices(
     patch = pack_patch(picture, (width, height), source, (0, 0), number)
     if mesh is not None:
         draw_list.meshes.append(mesh)
-    draw_list.add_single(look + patch, float(x), float(y), picture)
+    draw_list.add_single(params + look + patch, float(x), float(y), picture)
 
 
 def _is_upright(corners: Array) -> bool:

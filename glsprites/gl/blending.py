@@ -16,6 +16,7 @@ from glsprites.gl.context.api import (
     ONE_MINUS_SRC_COLOR,
     SRC1_ALPHA,
     SRC1_COLOR,
+    SRC_ALPHA,
     SRC_COLOR,
     ZERO,
 )
@@ -23,7 +24,7 @@ from glsprites.gl.context.api import (
 Factors: TypeAlias = tuple[int, int, int, int]
 """For the source's colour, the surface's colour, the source's alpha and the surface's alpha."""
 
-Output: TypeAlias = Literal["color", "kept", "only alpha", "white"]
+Output: TypeAlias = Literal["color", "kept", "only alpha", "white", "nothing"]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
 """What stages.frag can give as a sprite's first output."""
 
@@ -34,6 +35,8 @@ _PLAIN: dict[Blend, Factors] = {
     "add": (ONE, ONE, ONE, ONE),
     "screen": (ONE, ONE_MINUS_SRC_COLOR, ONE, ONE_MINUS_SRC_ALPHA),
     "replace": (ONE, ZERO, ONE, ZERO),
+    "erase": (ZERO, ONE_MINUS_SRC_ALPHA, ZERO, ONE_MINUS_SRC_ALPHA),
+    "mask": (ZERO, SRC_ALPHA, ZERO, SRC_ALPHA),
 }
 
 
@@ -58,7 +61,9 @@ def passes_of(
     sprite: tuple[Pass, ...]
     if "DUAL" in features:
         if blend != "multiply":
-            sprite = (Pass(_BY_SHADER),)
+            sprite = (
+                Pass(_BY_SHADER, output="nothing" if blend in ("erase", "mask") else "color"),
+            )
         elif on_opaque:
             sprite = (Pass(_BY_SHADER, output="only alpha"),)
         else:

@@ -5,16 +5,19 @@ from typing import Any, NamedTuple
 
 from glsprites.batch.batcher import Batch
 from glsprites.batch.camera import View
+from glsprites.batch.effect import pad_of
 from glsprites.batch.rectangles import WORTH_A_CALL
-from glsprites.batch.state import BLENDS
+from glsprites.batch.state import BLENDS, intersection
 from glsprites.gl.attributes import VertexArray
 from glsprites.gl.blending import OUTPUTS, SOURCE_OVER, Pass, passes_of
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.guard import PAGES_UNIT
-from glsprites.gl.programs import EffectData, Program
+from glsprites.gl.programs import Program
+from glsprites.gl.samplers import Sampled, bind
 from glsprites.gl.storage import Store, Table
 from glsprites.gl.surface import Viewport
+from glsprites.gl.uniforms import Packed
 
 # The vertices of a strip, as quad.glsl describes them: how many to skip, and how many to draw.
 _PARTS = {"both": (0, 10), "shadow": (0, 4), "sprite": (6, 4)}
@@ -25,7 +28,8 @@ class Step(NamedTuple):
 
     batch: Batch[Store]
     program: Program
-    effect_data: EffectData
+    uniforms: Packed | None
+    sampled: list[Sampled]
     store: Store
     array: VertexArray
     table: Table
@@ -38,9 +42,9 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
     """
     calls, last_area, is_source_over = 0, viewport, False
     last_clip = last_program = last_store = last_array = None
-    for batch, program, effect_data, store, array, table in steps:
+    for batch, program, uniforms, sampled, store, array, table in steps:
         state = batch.state
-        if state.clip != last_clip:
+        if state.clip != last_clip and not view.in_scenes:
             viewport.clip(gl, state.clip)
         if program is not last_program:
             area = viewport.exact() if batch.quick_pixels else general
@@ -50,8 +54,16 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
                 last_area = area
             program.set_view(_view_uniforms(view, area))
             gl.UseProgram(program.name)
-        if state.effect is not None:
-            program.set_effect(effect_data)
+        if view.in_scenes:  # No scissor box could clip them all.
+            program.set({"scene_clip": intersection(state.clip, (0, 0, *view.size))})
+        if state.effect is not None and uniforms is not None:
+            program.effect.set(uniforms)
+            if pad := pad_of(state.effect):
+                program.set({"pad": pad})
+            if sampled:
+                bind(gl, sampled)
+        if state.shadow_color is not None:
+            program.set({"shadow_color": tuple(level / 255 for level in state.shadow_color)})
         if store is not last_store:
             store.use(PAGES_UNIT)
         if array is not last_array:

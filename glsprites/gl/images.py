@@ -26,7 +26,6 @@ from glsprites.model.texture import (
     Texture,
     changes_of,
     shares_atlas,
-    texels,
 )
 
 _FEW = 4  # For a table of so few pictures, remembering where they are takes longer than asking.
@@ -170,7 +169,11 @@ class Images:
                 resident.filter, (width, height), signs = filter, resident.size, _SIGNS[filter]
                 rows[image] = *resident.corner, width * signs[0], height * signs[1]
             if isinstance(picture, Texture):
-                uploaded += _upload(picture, resident)
+                assert resident.store is not None
+                resident.version, size = resident.store.follow(
+                    picture, resident.version, resident.corner
+                )
+                uploaded += size
         if rows:
             first, stop = min(rows), max(rows) + 1
             if stop > len(self._rows):
@@ -187,14 +190,3 @@ def _free_own_store(resident: _Resident) -> None:
 
 def _version(picture: Picture) -> int | None:
     return changes_of(picture).version if isinstance(picture, Texture) else None
-
-
-def _upload(texture: Texture, resident: _Resident) -> int:
-    """Upload what has been written since the GPU's version, and return the bytes."""
-    assert resident.store is not None
-    regions, resident.version = changes_of(texture).since(resident.version, (0, 0, *texture.size))
-    left, top = resident.corner
-    return sum(
-        resident.store.write(texels(texture)[y : y + height, x : x + width], left + x, top + y)
-        for x, y, width, height in set(regions)
-    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glsprites.batch.quads import turn
-from glsprites.batch.retained import DRAWN, Retained
+from glsprites.batch.retained import ON_GPU, Retained
 from glsprites.checks.values import Array
 from glsprites.gl.attributes import Attribute, VertexArray
 from glsprites.gl.context import api
@@ -18,7 +18,7 @@ class LayerCopy:
     """Follows one layer, uploading only what has changed since the last frame."""
 
     def __init__(self, context: Context) -> None:
-        self._attributes = {name: _attribute(name, VertexBuffer(context)) for name in DRAWN}
+        self._attributes = {name: _attribute(name, VertexBuffer(context)) for name in ON_GPU}
         self._versions: dict[str, int] = {}
         self._has_frames = False
         self._staging = VertexBuffer(context) if context.has_frames_in_flight else None
@@ -31,7 +31,8 @@ class LayerCopy:
         if not self._has_frames:
             uploaded += self.table.write(_frame_rows(layer.table.quads))
             self._has_frames = True
-        for name, (buffer, _, _, stride, _, _) in self._attributes.items():
+        for name in layer.names:
+            buffer, _, _, stride, _, _ = self._attributes[name]
             if buffer.size != capacity * stride:
                 self._versions.pop(name, None)
                 buffer.resize(capacity * stride)
@@ -84,7 +85,7 @@ def _merged(spans: list[tuple[int, int]], count: int) -> list[tuple[int, int]]:
 
 def _attribute(name: str, buffer: VertexBuffer) -> Attribute:
     """Return the layout of one input of layer.vert, which follows from its array's dtype."""
-    row = _for_gpu(name, np.zeros(1, DRAWN[name]))
+    row = _for_gpu(name, np.zeros(1, ON_GPU[name]))
     kind = _KINDS[row.dtype.kind]
     return Attribute(buffer, row.size, kind, row.nbytes, normalized=kind == api.UNSIGNED_BYTE)
 

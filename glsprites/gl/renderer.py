@@ -19,10 +19,12 @@ from glsprites.gl.context.guard import TABLE_UNIT
 from glsprites.gl.executor import Step, execute
 from glsprites.gl.images import Images
 from glsprites.gl.layers import LayerCopy
-from glsprites.gl.programs import EffectData, Program, Programs
+from glsprites.gl.programs import Program, Programs
+from glsprites.gl.samplers import Samplers
 from glsprites.gl.storage import Store, Table
 from glsprites.gl.stream import Stream
 from glsprites.gl.surface import Surface, Viewport
+from glsprites.gl.uniforms import Packed
 from glsprites.model.texture import Picture
 
 _MANY_CALLS = 32
@@ -78,7 +80,9 @@ class Renderer:
             self._start_afresh()
         self._is_sound = False
         is_opaque = clear is not None and clear[3] == 255
-        general = viewport.surface.for_meshes() if meshes and viewport.surface else viewport
+        general = viewport
+        if meshes and viewport.surface:
+            general = viewport._replace(framebuffer=viewport.surface.for_meshes())
         try:
             frame = self._upload(commands, view, meshes, is_opaque, viewport.surface is not None)
         except DeviceError as error:
@@ -131,8 +135,9 @@ class Renderer:
         self._stream = Stream(context)
         self._table = Table(context, TABLE_UNIT)
         self._layers: Cache[Retained, LayerCopy] = Cache(LayerCopy.release)
+        self._samplers = Samplers(context, self._sampled_surface_of)
         parts = self._images, self._programs, self._bakery, self._stream, self._table, self._layers
-        self._copies: list[Any] = list(parts)
+        self._copies: list[Any] = [*parts, self._samplers]
 
     def _start_afresh(self) -> None:
         while self._copies:
@@ -161,6 +166,8 @@ class Renderer:
         stream, batches, quads = make_batches(commands, view, placements, is_opaque, driver)
 
         uploaded += self._stream.upload(stream)
+        if any("PARAMS" in batch.features and batch.layer is None for batch in batches):
+            uploaded += self._stream.upload_params(stream)
         if view.in_scenes or meshes:
             uploaded += self._table.write(np.concatenate(meshes) if meshes else view.table_rows)
         to_bake: dict[Store, bool] = {}
@@ -174,20 +181,26 @@ class Renderer:
         except (DeviceError, ValueError):
             self._is_sound = True  # A user's effect is at fault, and nothing is half done.
             raise
+        sampled, size = self._samplers.prepare(
+            {p for _, each in shaders if each for p in each.pictures}
+        )
+        if sampled:
+            self.context.borrow_units(max(len(each.pictures) for _, each in shaders if each))
         baked, steps = self._bakery.bake(to_bake), []
-        for batch, (program, effect_data) in zip(batches, shaders, strict=True):
+        for batch, (program, uniforms) in zip(batches, shaders, strict=True):
             store = baked[batch.store] if batch.quick_pixels else batch.store
             copy = None if batch.layer is None else self._layers[batch.layer]
             array, table = (copy.array, copy.table) if copy else (self._stream.array, self._table)
-            steps.append(Step(batch, program, effect_data, store, array, table))
-        return _Frame(steps, quads, uploaded)
+            textures = [sampled[picture] for picture in uniforms.pictures] if uniforms else []
+            steps.append(Step(batch, program, uniforms, textures, store, array, table))
+        return _Frame(steps, quads, uploaded + size)
 
     def _copy_of(self, layer: Retained) -> LayerCopy:
         return self._layers.get(layer) or self._layers.add(layer, LayerCopy(self.context))
 
-    def _shader(self, batch: Batch[Store]) -> tuple[Program, EffectData]:
+    def _shader(self, batch: Batch[Store]) -> tuple[Program, Packed | None]:
         """Return a batch's program and its effect's uniforms. Raise if either is at fault."""
-        _, _, effect, uniforms = batch.state
+        effect = batch.state.effect
         glsl = None if effect is None else effect.glsl
         program = self._programs.get("layer" if batch.layer else "stream", batch.features, glsl)
-        return program, program.pack_effect(uniforms)
+        return program, None if effect is None else program.effect.pack(batch.state.uniforms)

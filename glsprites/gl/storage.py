@@ -8,6 +8,7 @@ from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import PAGES_UNIT
 from glsprites.model.changes import ChangeLog
+from glsprites.model.texture import Texture, changes_of, texels
 
 _TABLE_WIDTH = 1024  # As `row_of` in quad.glsl has it.
 
@@ -64,6 +65,17 @@ class Store:
         self._gl.TexSubImage2D(api.TEXTURE_2D, 0, *rect, api.RGBA, self._kind, pixels.ctypes.data)
         self.note_change(rect)
         return pixels.nbytes
+
+    def follow(
+        self, texture: Texture, version: int | None, corner: tuple[int, int] = (0, 0)
+    ) -> tuple[int, int]:
+        """Upload what a texture has gained since a version. Return its new one, and the bytes."""
+        regions, version = changes_of(texture).since(version, (0, 0, *texture.size))
+        (left, top), pixels = corner, texels(texture)
+        return version, sum(
+            self.write(pixels[y : y + height, x : x + width], left + x, top + y)
+            for x, y, width, height in set(regions)
+        )
 
     def note_change(self, rect: Rect) -> None:
         """Note that a rectangle has been written or drawn to."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glsprites.batch.batcher import RunPart
+from glsprites.batch.commands import RunPart, params_of
 from glsprites.batch.quads import QUAD
 from glsprites.gl.attributes import Attribute, VertexArray
 from glsprites.gl.context import api
@@ -18,6 +18,7 @@ class Stream:
 
     def __init__(self, context: Context) -> None:
         self._buffer = buffer = VertexBuffer(context)
+        self._params = VertexBuffer(context)
         self._chunk = np.empty(_CHUNK, QUAD)
         self._bytes = self._chunk.view(np.uint8)
         self._discards = context.has_frames_in_flight
@@ -32,6 +33,7 @@ class Stream:
                 Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["tint"], normalized=True),
                 Attribute(buffer, 1, api.FLOAT, stride, at["shadow_depth"]),
                 Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["more_padding"]),
+                Attribute(self._params, 4, api.FLOAT, 16),
             ],
         )
 
@@ -53,7 +55,14 @@ class Stream:
                     filled = 0
         return uploaded
 
+    def upload_params(self, parts: list[RunPart]) -> int:
+        """Upload the `effect_params` of those same quads, and return the number of bytes."""
+        rows = params_of(parts)
+        self._params.resize(rows.nbytes)
+        return self._params.write(rows, 0)
+
     def release(self) -> None:
         """Free the GPU memory."""
         self.array.release()
         self._buffer.release()
+        self._params.release()

@@ -1,13 +1,14 @@
 """Where a frame goes: a surface of our own or a host's framebuffer, and reading either back."""
 
 import ctypes
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from glsprites.batch.rectangles import has_quick_rasteriser
-from glsprites.batch.state import Edges
+from glsprites.batch.state import Edges, intersection
 from glsprites.checks.values import RGBA, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
@@ -24,6 +25,7 @@ class Viewport(NamedTuple):
     bottom_up: bool = False
     surface: "Surface | None" = None  # It is None for a host's.
     is_float: bool = False
+    shown: Edges | None = None  # The part that may be drawn to, if that is not the whole.
 
     @classmethod
     def bound(cls, gl: GL) -> "Viewport":
@@ -62,15 +64,30 @@ class Viewport(NamedTuple):
         box = x, y, 1 << (width - 1).bit_length(), 1 << (height - 1).bit_length()
         return Viewport(self.framebuffer, box, self.bottom_up)
 
+    def part(self, edges: Edges) -> "Viewport":
+        """Return a rectangle of this area. What reaches out of it is not drawn to."""
+        (x, y, width, height), (left, top, right, bottom) = self.box, edges
+        if right <= 0 or bottom <= 0 or left >= width or top >= height:
+            return self._replace(box=(x, y, 0, 0))
+        first_row = height - bottom if self.bottom_up else top
+        size = right - left, bottom - top
+        shown = intersection((-left, -top, width - left, height - top), (0, 0, *size))
+        return self._replace(box=(x + left, y + first_row, *size), shown=shown)
+
     def use(self, gl: GL) -> None:
         """Direct drawing to the whole viewport."""
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.framebuffer)
         gl.Viewport(*self.box)
-        gl.Scissor(*self.box)
+        if self.shown is None:
+            gl.Scissor(*self.box)
+        else:
+            self.clip(gl, None)
 
     def clip(self, gl: GL, edges: Edges | None) -> None:
         """Confine drawing to the viewport, and within it to `edges`."""
         x, y, width, height = self.box
+        if self.shown is not None:
+            edges = intersection(edges, self.shown)
         left, top, right, bottom = edges or (0, 0, width, height)
         if not (left >= 0 and top >= 0 and right <= width and bottom <= height):
             left, right = (min(max(edge, 0), width) for edge in (left, right))
@@ -91,6 +108,13 @@ def _premultiplied(color: RGBA) -> object:
     return (ctypes.c_float * 4)(*(level / 255 for level in levels))
 
 
+def _wants_bgra(context: Context) -> bool:
+    """Say whether the driver has a quick rasteriser that takes no other order of channels."""
+    mesa = re.search(r"Mesa (\d+)\.(\d+)", context.version)
+    is_old = mesa is not None and (int(mesa[1]), int(mesa[2])) < (23, 2)
+    return is_old and has_quick_rasteriser(context.renderer) and not context.gl.is_es
+
+
 class Surface(Store):
     """Pixels of our own that can be drawn into and sampled. They start transparent."""
 
@@ -98,11 +122,11 @@ class Surface(Store):
 
     def __init__(self, context: Context, size: Size, may_be_bgra: bool = True) -> None:
         self._gl = gl = context.gl
-        self._is_bgra = may_be_bgra and has_quick_rasteriser(context.renderer) and not gl.is_es
+        self._is_bgra = may_be_bgra and _wants_bgra(context)
         super().__init__(context, size, BGRA_BYTES if self._is_bgra else BYTES)
         self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size), surface=self)
         self._context = context
-        self._depth: tuple[Store, Viewport] | None = None
+        self._depth: tuple[Store, int] | None = None
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.viewport.framebuffer)
         gl.FramebufferTexture2D(
             api.DRAW_FRAMEBUFFER, api.COLOR_ATTACHMENT0, api.TEXTURE_2D, self.name, 0
@@ -115,22 +139,21 @@ class Surface(Store):
             raise
         self.note_change(self.viewport.box)
 
-    def for_meshes(self) -> Viewport:
-        """Return the viewport to draw free vertices through.
+    def for_meshes(self) -> int:
+        """Return the framebuffer to draw free vertices through.
 
         Where llvmpipe may use its quick rasteriser, it stops clipping triangles to the viewport.
         That moves a few pixels of a mesh that crosses the edge. A depth buffer, never used, rules
         the quick rasteriser out.
         """
         if not self._is_bgra:
-            return self.viewport
+            return self.viewport.framebuffer
         if self._depth is None:
             gl, depth = self._gl, Store(self._context, self.size, DEPTH)
-            viewport = self.viewport._replace(framebuffer=gl.generate("Framebuffers"))
-            gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, viewport.framebuffer)
+            gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, framebuffer := gl.generate("Framebuffers"))
             for point, store in ((api.COLOR_ATTACHMENT0, self), (api.DEPTH_ATTACHMENT, depth)):
                 gl.FramebufferTexture2D(api.DRAW_FRAMEBUFFER, point, api.TEXTURE_2D, store.name, 0)
-            self._depth = depth, viewport
+            self._depth = depth, framebuffer
         return self._depth[1]
 
     def copy_to(self, window: Viewport, box: Rect) -> None:
@@ -152,7 +175,7 @@ class Surface(Store):
             self._gl.delete("Framebuffers", self.viewport.framebuffer)
             if self._depth is not None:
                 self._depth[0].release()
-                self._gl.delete("Framebuffers", self._depth[1].framebuffer)
+                self._gl.delete("Framebuffers", self._depth[1])
 
 
 def read(context: Context, viewport: Viewport, out: Pixels) -> None:

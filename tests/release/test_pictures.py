@@ -13,8 +13,12 @@ NAMES = sorted(scenes.SCENES)
 
 # Pixels that the release drew wrongly: its colour, and the right one.
 CORRECTED = {
-    # Its centre lies just outside a turned tile's shadow, where neighbours used to overlap.
-    "maps_of_tiles": {(43, 32): ((115, 30, 20, 255), (230, 60, 40, 255))},
+    # Under a turned camera, one centre lies just outside a tile's shadow, where neighbours were
+    # blended twice. The other lies just inside a flipped tile's, where they left a gap.
+    "maps_of_tiles": {
+        (43, 32): ((115, 30, 20, 255), (230, 60, 40, 255)),
+        (20, 34): ((40, 160, 90, 255), (20, 80, 45, 255)),
+    },
 }
 
 

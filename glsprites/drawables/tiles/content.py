@@ -39,6 +39,9 @@ class Content:
     is_grid = False
     """Whether its quads are cells, which share their edges."""
 
+    texel_size = 1.0
+    """The most world pixels that one of its texels spans."""
+
     before_tint: Callable[[QuadTable], QuadTable] | None = None
     """Gives the quad table to draw from while the layer is tinted, if that is another table."""
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.looks import PerSprite
+from glsprites.batch.looks import LOOKS, NO_PARAMS, Params, PerSprite, repeated
 from glsprites.batch.quads import HALF_PIXEL, WHITE
 from glsprites.batch.runs import Run
 from glsprites.checks import values
@@ -25,9 +25,9 @@ _UNTINTED = 255, 255, 255, 255
 class MapLayer:
     """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
 
-    `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order` and `sort_objects`
-    may be set, and are read at `finish_draw`. The settings of the groups that contain a layer
-    apply too, even when it is drawn alone; offsets, shadow depths and orders add up.
+    `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order`, `effect_params` and
+    `sort_objects` may be set, and are read at `finish_draw`. The settings of the groups round a
+    layer apply too, even when it is drawn alone; offsets, depths, orders and params add up.
 
     With `sort=True` a layer is one item, at its `order`. If `sort_objects` is true, each tile
     object is an item instead, at `order` plus the world y of its foot, the bottom of its `bounds`.
@@ -46,6 +46,7 @@ class MapLayer:
         self.visible = True
         self.sort_objects = False
         self._order = 0.0
+        self._effect_params: tuple[float, ...] = NO_PARAMS
         self._shadow_depth: float | Array = 0.0
         self._offset = 0j
         self._tint: RGBA = _UNTINTED
@@ -117,6 +118,15 @@ class MapLayer:
     def order(self, order: float) -> None:
         self._order = values.number("order", order)
 
+    @property
+    def effect_params(self) -> tuple[float, ...]:
+        """The four numbers that an effect reads as `gs_params`. Fewer may be set, or None."""
+        return self._effect_params
+
+    @effect_params.setter
+    def effect_params(self, params: Params) -> None:
+        self._effect_params = LOOKS["effect_params"].check_one("effect_params", params)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
@@ -182,7 +192,8 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     low, high = view.bounds
     pairs = shifts.view(np.float64).reshape(-1, 2)
     # A tile above the view, or to its left, can still cast a shadow into it.
-    quads = content.visible_quads(low - pairs - deepest, high - pairs)
+    margin = view.pad and view.pad * content.texel_size
+    quads = content.visible_quads(low - pairs - (deepest + margin), high - pairs + margin)
     if quads is None:
         return []
     shifts = shifts if len(shifts) == 1 else shifts.repeat(quads.counts)
@@ -197,6 +208,8 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
         run.looks["tint"] = np.broadcast_to(np.uint32(tint), points.shape)
     if deepest:
         run.looks["shadow_depth"] = content.shadow_depths(depth, quads)
+    if params := [each._effect_params for each in lineage if any(each._effect_params)]:
+        run.looks["effect_params"] = repeated(np.array(params, np.float32).sum(0), len(points))
     if view.in_scenes:
         run.scenes = np.arange(len(low), dtype=np.int32).repeat(quads.counts)
     return [run]

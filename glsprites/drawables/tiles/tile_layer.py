@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
+from glsprites.batch.looks import Params
 from glsprites.batch.quads import as_pairs
 from glsprites.checks import values
 from glsprites.checks.arrays import Positions, array_of, finite
@@ -74,6 +75,7 @@ class TileLayer(MapLayer):
         opacity: float = 1,
         shadow_depth: float = 0,
         order: float = 0,
+        effect_params: Params = None,
     ) -> None:
         quads = TileQuads(sheet)
         array = _frame_indexes(tiles, sheet)
@@ -89,6 +91,8 @@ class TileLayer(MapLayer):
         self.opacity = opacity
         self.shadow_depth = shadow_depth
         self.order = order
+        if effect_params is not None:
+            self.effect_params = effect_params
 
     @property
     def sheet(self) -> Sheet:

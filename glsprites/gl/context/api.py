@@ -56,6 +56,7 @@ _SIGNATURES = {
     "CopyBufferSubData": "viippp",
     "CreateShader": "ii",
     "DeleteFramebuffers": "vip",
+    "DeleteSamplers": "vip",
     "DeleteShader": "vi",
     "DeleteTextures": "vip",
     "DeleteVertexArrays": "vip",
@@ -72,6 +73,7 @@ _SIGNATURES = {
     "Flush": "v",
     "FramebufferTexture2D": "viiiii",
     "GenFramebuffers": "vip",
+    "GenSamplers": "vip",
     "GenTextures": "vip",
     "GenVertexArrays": "vip",
     "GetError": "i",
@@ -91,6 +93,7 @@ _SIGNATURES = {
     "PrimitiveRestartIndex": "vi",
     "ReadBuffer": "vi",
     "ReadPixels": "viiiiiip",
+    "SamplerParameteri": "viii",
     "Scissor": "viiii",
     "ShaderSource": "viipp",
     "TexImage2D": "viiiiiiiip",
@@ -107,7 +110,7 @@ SRC_COLOR, ONE_MINUS_SRC_COLOR, SRC_ALPHA = 0x0300, 0x0301, 0x0302
 SRC1_COLOR, SRC1_ALPHA, FUNC_ADD, MIN = 0x88F9, 0x8589, 0x8006, 0x8007
 UNSIGNED_BYTE, INT, UNSIGNED_INT, FLOAT, COMPONENT_TYPE = 0x1401, 0x1404, 0x1405, 0x1406, 0x8211
 RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
-NEAREST, LINEAR = 0x2600, 0x2601
+NEAREST, LINEAR, REPEAT, SAMPLER_2D = 0x2600, 0x2601, 0x2901, 0x8B5E
 DEPTH_ATTACHMENT, DEPTH_COMPONENT, DEPTH_COMPONENT16 = 0x8D00, 0x1902, 0x81A5
 BGRA, RGBA8, RGBA32F = 0x80E1, 0x8058, 0x8814
 TRIANGLES, TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D, TEXTURE0 = 4, 5, 0x8892, 0x0DE1, 0x84C0
@@ -187,7 +190,7 @@ class GL:
                 vars(self)[name] = partial(getattr(self, f"{name}i"), 0)
 
     def generate(self, kind: str) -> int:
-        """Return a new name among `"Framebuffers"`, `"Textures"` or `"VertexArrays"`."""
+        """Return a new name among `"Framebuffers"`, `"Textures"` or the like."""
         getattr(self, f"Gen{kind}")(1, self._integers)
         return int(self._integers[0])
 

@@ -82,6 +82,7 @@ class Context:
         self._switchable = switchable
         self._destroy, self.is_shared = destroy, destroy is None
         self._is_abandoned = False
+        self._unit_guards: dict[int, guard.Guard] = {}
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
@@ -142,6 +143,14 @@ class Context:
         if self._mark is None or threading.current_thread() is not self._thread:
             return not self._is_abandoned
         return self._binding.is_current() and self._mark.is_present()
+
+    def borrow_units(self, count: int) -> None:
+        """Have some of the effects' texture units put back too, when the context is next left."""
+        if self.is_shared:
+            if count not in self._unit_guards:
+                self._unit_guards[count] = guard.Guard(guard.effect_settings(self.gl, count))
+            previous, saved = self._entered[-1]
+            self._entered[-1] = previous, saved + self._unit_guards[count].prepare()
 
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""

@@ -10,6 +10,8 @@ from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 
 TEXTURE_UNITS = PAGES_UNIT, TABLE_UNIT, IMAGES_UNIT = 0, 1, 2
+EFFECT_UNITS = range(3, 11)
+"""The units of an effect's samplers. They are guarded only in a frame that uses them."""
 
 _SWITCHED_OFF = {
     "CULL_FACE": 0x0B44,
@@ -28,6 +30,7 @@ _FRAMEBUFFER_SRGB, _CLIP_DISTANCES, _UNPACK_SWAP_BYTES = 0x8DB9, range(0x3000, 0
 _SWITCHED_OFF_IN_COMPATIBILITY = {"ALPHA_TEST": 0x0BC0, "POLYGON_STIPPLE": 0x0B42}
 _PIXEL_STORE = {
     "UNPACK_ROW_LENGTH": (0x0CF2, 0),
+    "UNPACK_IMAGE_HEIGHT": (0x806E, 0),  # zink heeds it for 2D textures too.
     "UNPACK_SKIP_ROWS": (0x0CF3, 0),
     "UNPACK_SKIP_PIXELS": (0x0CF4, 0),
     "UNPACK_ALIGNMENT": (0x0CF5, 1),
@@ -146,6 +149,11 @@ def drawing_settings(gl: GL) -> list[Setting]:
         _integer(gl, _ACTIVE_TEXTURE, gl.ActiveTexture),
         *(setting for unit in TEXTURE_UNITS for setting in _unit_settings(gl, unit)),
     ]
+
+
+def effect_settings(gl: GL, units: int) -> list[Setting]:
+    """Return what a frame changes whose effects have up to so many samplers."""
+    return [setting for unit in EFFECT_UNITS[:units] for setting in _unit_settings(gl, unit)]
 
 
 def attaching_settings(gl: GL) -> list[Setting]:

@@ -1,0 +1,100 @@
+"""Puts a program's GLSL together from the files in `shaders/`, its features and a user's effect.
+
+Every global name of ours gets a prefix, so that an effect may use any name for itself. Only the
+`gs_` names that an effect uses without declaring them keep their plain spelling.
+"""
+
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from glsprites.batch.batcher import FEATURES, Features
+from glsprites.batch.effect import without_comments
+
+Reader: TypeAlias = Literal["stream", "layer", "bake"]
+
+PREFIX = "glsprites_"
+
+_DESKTOP_HEAD = "#version 330 core\n"
+_ES_HEAD = """#version 300 es
+#ifdef GL_EXT_blend_func_extended
+#extension GL_EXT_blend_func_extended : enable
+#endif
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+"""
+_FRAGMENT_FILES = "varyings.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
+_OFFERED = frozenset({"gs_texel", "gs_size", "gs_tint", "gs_params", "gs_pixel"})
+_GLOBAL_NAME = re.compile(
+    r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|in|out|VARYING) )*\w+ (\w+)", re.MULTILINE
+)
+
+# An effect's lines are numbered from far past our own, since drivers differ over source numbers.
+_USER_LINE_BASE = 10_000
+_RUN_EFFECT = f"vec4 {PREFIX}run_effect(vec4 c_, vec2 uv_) {{ return effect(c_, uv_); }}"
+_LOGGED_LINE = re.compile(r"(?:WARNING: )?\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
+
+
+def sources(reader: Reader, features: Features, effect: str | None, is_es: bool) -> tuple[str, str]:
+    """Return a program's vertex shader and its fragment shader."""
+    shown = _used_by(effect or "")
+    macros = {name: name in features for name in FEATURES} | {"SAMPLES": "gs_texel" in shown}
+    head = _ES_HEAD if is_es else _DESKTOP_HEAD
+    head += "".join(f"#define {name} {int(value)}\n" for name, value in macros.items())
+    quad_stage = () if reader == "bake" else ("quad.glsl",)
+    vertex = _prefixed(("varyings.glsl", *quad_stage, f"{reader}.vert"), shown)
+    names = ("varyings.glsl", "baked.frag") if "BAKED" in features else _FRAGMENT_FILES
+    fragment = _prefixed(names, shown)
+    if effect:
+        body = re.sub(r"(?m)^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"))
+        fragment += "".join(f"#undef {name}\n" for name in (*macros, "VARYING"))
+        fragment += f"#define main {PREFIX}users_main\n#line {_USER_LINE_BASE + 1}\n"
+        fragment += f"{body}\n{_RUN_EFFECT}"
+    return f"{head}#define VARYING out\n{vertex}", f"{head}#define VARYING in\n{fragment}"
+
+
+def explained(log: str, effect: str | None) -> str:
+    """Quote the user's line that the driver's first error is about."""
+    lines = (effect or "").split("\n")
+    for found in _LOGGED_LINE.finditer(log):
+        number = int(found[1]) - _USER_LINE_BASE
+        if effect and number > 0 and "warning" not in found[0].lower().partition("`")[0]:
+            number = min(number, len(lines))
+            return f"line {number} of the effect: {found[2]}\n    {lines[number - 1].strip()}"
+    return f"the {'effect' if effect else 'shaders'} did not build: {' '.join(log.split())}"
+
+
+@lru_cache(maxsize=64)
+def _used_by(effect: str) -> frozenset[str]:
+    """Return the `gs_` names that an effect mentions, but has no global or macro of its own for."""
+    code = without_comments(effect).replace("\\\n", "")
+    own = set(re.findall(r"#\s*define\s+(\w+)", code))
+    depth = 0
+    for token in re.findall(r"\w+|[(){}]", re.sub(r"#.*", "", code)):
+        depth += (token in "({") - (token in ")}")
+        if depth == 0:
+            own.add(token)
+    return _OFFERED.intersection(re.findall(r"\w+", code)) - own
+
+
+@cache
+def _prefixed(names: tuple[str, ...], shown: frozenset[str]) -> str:
+    hidden = _our_names() - shown
+    return re.sub(r"\w+", lambda word: PREFIX * (word[0] in hidden) + word[0], _read(*names))
+
+
+@cache
+def _our_names() -> frozenset[str]:
+    source = _read(*_FRAGMENT_FILES, "quad.glsl", "stream.vert", "layer.vert", "bake.vert")
+    return frozenset(_GLOBAL_NAME.findall(source)) - {"main"}
+
+
+def _read(*names: str) -> str:
+    # Python that is started in a clone imports the clone, where `shaders/` is beside the package.
+    in_clone = Path(__file__).parents[2] / "shaders"
+    folder = files("glsprites.shaders") if find_spec("glsprites.shaders") else in_clone
+    return "".join(folder.joinpath(name).read_text("utf-8") for name in names)

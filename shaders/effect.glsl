@@ -1,0 +1,60 @@
+// What a user's effect is given. docs/effects.md describes the `gs_` names.
+
+#if EFFECT
+vec2 gs_size;
+vec4 gs_tint;
+vec4 gs_params;
+vec2 gs_pixel;
+
+vec4 run_effect(vec4 color, vec2 uv); // Defined after the user's text, which it calls.
+
+vec4 gs_texel(vec2 uv) {
+    if (!(all(greaterThanEqual(uv, vec2(0.0))) && all(lessThanEqual(uv, vec2(1.0))))) return vec4(0.0);
+    vec2 position = uv * source.zw + fract(source.xy);
+    return is_filtered() ? sample_filtered(position) : fetch(floor(position));
+}
+
+// Gives -1 or 1 on an axis where the pixel lies in the pad, before the sprite or after it; else 0.
+vec2 side_of_pad(vec2 along) {
+#if PADDED
+    if (traits.z > 0.0) return vec2(0.0);
+    vec2 outside = vec2(lessThan(along, vec2(-2.0 * MARGIN))) + step(quad_box.zw - MARGIN, along);
+    if (traits.y == 0.0) {
+        outside = vec2(lessThan(pixel, own_box.xy)) + step(own_box.zw, pixel);
+        outside = axes.x == 0.0 ? outside.yx : outside;
+    }
+    return min(outside, 1.0) * (2.0 * step(quad_box.zw / 2.0, along) - 1.0);
+#else
+    return vec2(0.0);
+#endif
+}
+
+// Returns the pixel's `uv`. An effect that samples gets one that is a hair inside the texel that
+// the pixel shows, so that rounding cannot take a step of whole texels to the wrong one.
+vec2 effect_uv(vec2 along, vec2 side) {
+    if (SAMPLES + PADDED == 0) return clamp(along / quad_box.zw, 0.0, 1.0);
+    vec2 size = max(source.zw, 1e-6), hair = MARGIN + size * exp2(-21.0);
+    vec2 position = along * size / quad_box.zw;
+    if (!is_filtered()) {
+        vec2 start = nearest_texel(scaled_texels(along)) - fract(source.xy);
+        position = clamp(position, start + hair, start + 1.0 - hair);
+    }
+    position = mix(position, clamp(position, hair, size - hair), equal(side, vec2(0.0)));
+    position = mix(position, min(position, -hair), lessThan(side, vec2(0.0)));
+    return mix(position, max(position, size + hair), greaterThan(side, vec2(0.0))) / size;
+}
+
+vec4 apply_effect(vec4 color, vec4 tint) {
+    gs_size = source.zw;
+    gs_tint = tint;
+    gs_pixel = floor(pixel) + 0.5;
+#if PARAMS
+    gs_params = params;
+#else
+    gs_params = vec4(0.0);
+#endif
+    vec2 along = distance_along(), side = side_of_pad(along);
+    if (side != vec2(0.0)) color = vec4(0.0);
+    return clamp(run_effect(color, effect_uv(along, side)), 0.0, 1.0);
+}
+#endif
