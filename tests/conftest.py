@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,13 @@ def need():
 
 @pytest.fixture(scope="session")
 def display(need):
-    """Start a private 1280x960 X server for this process and its children; give its name."""
+    """Start a private 1280x960 X server for this process and its children; give its name.
+
+    Windows and macOS have a desktop of their own, which is used as it is.
+    """
+    if sys.platform != "linux":
+        yield None
+        return
     need(shutil.which("Xvfb"), "Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-noreset"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
