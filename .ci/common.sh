@@ -8,7 +8,7 @@ drawing_tests=(
 
 # The Debian packages that those tests need.
 drawing_packages=(
-    libegl1 libgl1 libgles2 libgl1-mesa-dri xvfb xauth xdotool weston
+    libegl1 libgl1 libgles2 libgl1-mesa-dri xvfb xauth xdotool
     libxcursor1 libxi6 # glfw's cursors and input
     libfribidi0        # Pillow's kerning
 )

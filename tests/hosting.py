@@ -73,8 +73,10 @@ def host(system="GLX", profile="core", size=SIZE, share=None, **hints):
     import glfw
 
     assert glfw.init()
-    hints = {"VISIBLE": False, **hints}
+    hints = {"VISIBLE": False, "DECORATED": False, **hints}  # Windows widens for a title bar.
     if system == "EGL":
+        if sys.platform != "linux":
+            pytest.skip("only Linux has EGL")
         hints["CONTEXT_CREATION_API"] = glfw.EGL_CONTEXT_API
     if profile == "core":
         hints |= {"CONTEXT_VERSION_MAJOR": 3, "CONTEXT_VERSION_MINOR": 3}
@@ -89,6 +91,11 @@ def host(system="GLX", profile="core", size=SIZE, share=None, **hints):
         yield window
     finally:
         glfw.destroy_window(window)
+
+
+def own_window(size=SIZE):
+    """Open a `Window` whose device has this size, even on Windows, which widens a narrow one."""
+    return gs.Window(size, logical_size=size if sys.platform == "win32" else None)
 
 
 def framebuffer(size, layout="GL_RGBA8", samples=0, attachments=1):

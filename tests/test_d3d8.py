@@ -1,5 +1,6 @@
 import d3d8_scenes
 import pytest
+from hosting import own_window
 
 import glsprites as gs
 
@@ -32,5 +33,5 @@ def test_scene_matches_headless_and_through_the_vertex_array(name):
 
 @pytest.mark.parametrize("name", d3d8_scenes.NAMES)
 def test_scene_matches_in_a_window(name, display):
-    with gs.Window(d3d8_scenes.load(name)["size"], name) as window:
+    with own_window(d3d8_scenes.load(name)["size"]) as window:
         d3d8_scenes.check(name, window.device)

@@ -102,6 +102,7 @@ def test_one_survivor_does_not_pin_a_levels_memory(manager):
     assert stored_pixels(manager.device) < 5 * 512 * 512  # It joins the last, small page.
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 def test_when_memory_runs_out_unused_copies_go_and_targets_stay(manager):
     if "llvmpipe" not in manager.device.renderer:
         pytest.skip("only a software driver's memory can be limited")

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from importlib import resources
+from importlib.util import find_spec
 from pathlib import Path
 
 from PIL import Image
@@ -20,7 +21,7 @@ def fingerprint():
     """Return a hash of the source and the shaders of the glsprites that Python imports."""
     paths = {
         path
-        for package in ("glsprites", "glsprites.shaders")
+        for package in filter(find_spec, ("glsprites", "glsprites.shaders"))
         for path in Path(resources.files(package)).rglob("*")
         if path.suffix in (".py", ".glsl", ".vert", ".frag")
     }

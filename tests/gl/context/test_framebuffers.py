@@ -1,5 +1,7 @@
 """Drawing into whatever a host has bound."""
 
+import sys
+
 import hosting
 import moderngl
 import numpy as np
@@ -119,6 +121,7 @@ def test_a_moderngl_host_keeps_its_context_and_its_caches():
         assert set(target.read(components=1)) == {255}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has EGL")
 def test_a_standalone_moderngl_host_must_be_current():
     library = "libEGL.so.1"
     ctx = moderngl.create_context(standalone=True, backend="egl", libgl=library, libegl=library)

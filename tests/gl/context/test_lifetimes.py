@@ -73,7 +73,8 @@ def test_a_device_waits_while_a_sharing_context_is_current():
 def test_a_host_a_window_and_headless_devices_take_turns(system):
     scene, expected = Scene(), hosting.expected()
     with host(system), gs.Device.attach() as guest:
-        first, window, second = gs.Device.headless(SIZE), gs.Window(SIZE), gs.Device.headless(SIZE)
+        first, window = gs.Device.headless(SIZE), hosting.own_window()
+        second = gs.Device.headless(SIZE)
         devices, frames = [first, guest, window.device, second], window.frames()
         for closing in (first, window, second):
             for shade, device in enumerate(devices):
