@@ -117,7 +117,13 @@ def test_fields_are_copied_and_dropped_textures_live_until_the_frame_is_done(man
         ("left", np.nan, ValueError),
         ("top", 1e300, ValueError),
         ("top", "3", TypeError),
-        ("left", np.zeros(1), TypeError),
+        pytest.param(
+            *("left", np.zeros(1), TypeError),
+            marks=pytest.mark.skipif(
+                np.lib.NumpyVersion(np.__version__) < "2.4.0",
+                reason="older numpy takes an array of one number for that number",
+            ),
+        ),
         ("width", None, TypeError),
         ("current_frame", -1, ValueError),
     ],
