@@ -98,6 +98,12 @@ def own_window(size=SIZE):
     return gs.Window(size, logical_size=size if sys.platform == "win32" else None)
 
 
+def can_multisample():
+    """Say whether the current context can. OpenGL 3.3 demands it, but softpipe only pretends."""
+    GL = pyopengl()
+    return GL.glGetString(GL.GL_RENDERER) != b"softpipe"
+
+
 def framebuffer(size, layout="GL_RGBA8", samples=0, attachments=1):
     """Make and bind a host's framebuffer, with depth and stencil, and give it the viewport."""
     GL = pyopengl()

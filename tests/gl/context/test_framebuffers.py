@@ -55,6 +55,8 @@ def test_only_the_viewport_changes_in_each_framebuffer_that_the_host_binds():
 @pytest.mark.parametrize("hints", [{"SAMPLES": 4}, {"SRGB_CAPABLE": 1}, {"ALPHA_BITS": 0}], ids=str)
 def test_multisampled_srgb_and_opaque_windows(hints):
     with host(**hints), gs.Device.attach() as device:
+        if "SAMPLES" in hints and not hosting.can_multisample():
+            pytest.skip("the driver has no multisampling")
         assert GL.glGetIntegerv(GL.GL_SAMPLES) == hints.get("SAMPLES", 0)
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         assert_array_equal(Scene().pixels(device), hosting.expected())
@@ -66,6 +68,8 @@ def test_multisampled_srgb_and_opaque_windows(hints):
 @pytest.mark.parametrize("samples", [0, 4])
 def test_multisampled_and_srgb_framebuffers(layout, samples):
     with host(), gs.Device.attach() as device:
+        if samples and not hosting.can_multisample():
+            pytest.skip("the driver has no multisampling")
         framebuffer(SIZE, layout, samples)
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         assert_array_equal(Scene().pixels(device), hosting.expected())

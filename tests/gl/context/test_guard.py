@@ -106,7 +106,8 @@ def bind_destination(dice):
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
     else:
         layout = dice.choice(["GL_RGBA8", "GL_SRGB8_ALPHA8"])
-        hosting.framebuffer((80, 60), layout, dice.choice([0, 4]), dice.choice([1, 3]))
+        samples = dice.choice([0, 4 if hosting.can_multisample() else 0])
+        hosting.framebuffer((80, 60), layout, samples, dice.choice([1, 3]))
         GL.glReadBuffer(dice.choice(gl("NONE COLOR_ATTACHMENT0 COLOR_ATTACHMENT2")))
     if dice.random() < 0.5:
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, other)
