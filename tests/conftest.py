@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,13 @@ from pathlib import Path
 import pytest
 
 import glsprites as gs
+
+
+def pytest_collection_modifyitems(items):
+    """Mark each test that has the word "es" in its name, its parameters or its file's name."""
+    for item in items:
+        if "es" in re.split(r"[\W_]+", item.nodeid.lower()):
+            item.add_marker("opengl_es")
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +48,11 @@ def display(need):
         return
     need(shutil.which("Xvfb"), "Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-noreset"]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    # The server loads the system's Mesa, which can crash another Mesa that shares its cache.
+    env = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}
+    server = subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
     name = f":{server.stdout.readline().strip()}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISPLAY", name)
