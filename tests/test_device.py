@@ -136,8 +136,8 @@ def test_pictures_past_the_limit_leave_the_device_usable(device, manager):
 
 @linux_only
 def test_a_failed_allocation_leaves_the_device_usable(device):
-    if "llvmpipe" not in device.renderer:
-        pytest.skip("only a software driver's memory can be limited")
+    if not device.renderer.startswith("llvmpipe"):
+        pytest.skip("only llvmpipe survives a limit on its memory")
     printed = run_script("""
         import resource, numpy as np, glsprites as gs, hosting
         device, scene = gs.Device.headless(hosting.SIZE), hosting.Scene()

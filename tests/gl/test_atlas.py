@@ -104,8 +104,8 @@ def test_one_survivor_does_not_pin_a_levels_memory(manager):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 def test_when_memory_runs_out_unused_copies_go_and_targets_stay(manager):
-    if "llvmpipe" not in manager.device.renderer:
-        pytest.skip("only a software driver's memory can be limited")
+    if not manager.device.renderer.startswith("llvmpipe"):
+        pytest.skip("only llvmpipe survives a limit on its memory")
     printed = run_script("""
         import resource, numpy as np, glsprites as gs
         device, kept = gs.Device.headless((8, 8)), gs.RenderTarget((4, 4))
