@@ -31,7 +31,7 @@ def test_a_scene_is_the_same_on_every_destination(system):
         framebuffer(SIZE)
         assert_array_equal(scene.pixels(device), expected)
         assert_array_equal(read_back(SIZE), expected)
-        with gs.Window(SIZE) as window:
+        with hosting.own_window() as window:
             assert_array_equal(scene.pixels(window.device), expected)
         assert_array_equal(scene.pixels(device), expected)
 

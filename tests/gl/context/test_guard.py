@@ -37,7 +37,7 @@ BLEND_STATE = gl("""
 VALUES = gl("""
     VIEWPORT SCISSOR_BOX POLYGON_MODE COLOR_CLEAR_VALUE BLEND_COLOR DEPTH_WRITEMASK DEPTH_FUNC
     DEPTH_RANGE STENCIL_FUNC STENCIL_WRITEMASK CULL_FACE_MODE FRONT_FACE LOGIC_OP_MODE
-    PROVOKING_VERTEX PRIMITIVE_RESTART_INDEX CLIP_ORIGIN CLIP_DEPTH_MODE PACK_ALIGNMENT
+    PROVOKING_VERTEX PRIMITIVE_RESTART_INDEX PACK_ALIGNMENT
     UNPACK_ALIGNMENT DRAW_FRAMEBUFFER_BINDING READ_FRAMEBUFFER_BINDING RENDERBUFFER_BINDING
     READ_BUFFER DRAW_BUFFER0 DRAW_BUFFER1 DRAW_BUFFER2 CURRENT_PROGRAM VERTEX_ARRAY_BINDING
     ARRAY_BUFFER_BINDING ELEMENT_ARRAY_BUFFER_BINDING PIXEL_PACK_BUFFER_BINDING
@@ -48,6 +48,11 @@ FACTORS = gl("ZERO ONE SRC_ALPHA DST_COLOR ONE_MINUS_SRC_COLOR CONSTANT_COLOR")
 EQUATIONS = gl("FUNC_ADD FUNC_SUBTRACT MIN MAX")
 
 
+def has(extension):
+    count = GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS)
+    return extension.encode() in (GL.glGetStringi(GL.GL_EXTENSIONS, i) for i in range(count))
+
+
 def scramble_switches(dice, profile):
     for name in CAPABILITIES + (OLD_CAPABILITIES if profile != "core" else []):
         dice.choice([GL.glEnable, GL.glDisable])(name)
@@ -55,10 +60,16 @@ def scramble_switches(dice, profile):
         GL.glPixelStorei(name, dice.choice([0, 1, 3, 100]))
     for name in gl("PACK_ALIGNMENT UNPACK_ALIGNMENT"):
         GL.glPixelStorei(name, dice.choice([1, 2, 4, 8]))
+    blends_by_buffer = has("GL_ARB_draw_buffers_blend")
     for index in range(3):
         dice.choice([GL.glEnablei, GL.glDisablei])(GL.GL_BLEND, index)
-        GL.glBlendFuncSeparatei(index, *dice.choices(FACTORS, k=4))
-        GL.glBlendEquationSeparatei(index, *dice.choices(EQUATIONS, k=2))
+        factors, equations = dice.choices(FACTORS, k=4), dice.choices(EQUATIONS, k=2)
+        if blends_by_buffer:
+            GL.glBlendFuncSeparatei(index, *factors)
+            GL.glBlendEquationSeparatei(index, *equations)
+        else:
+            GL.glBlendFuncSeparate(*factors)
+            GL.glBlendEquationSeparate(*equations)
         GL.glColorMaski(index, *dice.choices([0, 1], k=4))
     GL.glClearColor(*(dice.random() for _ in range(4)))
     GL.glScissor(*dice.choices(range(20), k=4))
@@ -73,7 +84,8 @@ def scramble_switches(dice, profile):
     GL.glProvokingVertex(dice.choice(gl("FIRST_VERTEX_CONVENTION LAST_VERTEX_CONVENTION")))
     GL.glPrimitiveRestartIndex(dice.randrange(10))
     depths = gl("ZERO_TO_ONE NEGATIVE_ONE_TO_ONE")
-    GL.glClipControl(dice.choice(gl("LOWER_LEFT UPPER_LEFT")), dice.choice(depths))
+    if has("GL_ARB_clip_control"):
+        GL.glClipControl(dice.choice(gl("LOWER_LEFT UPPER_LEFT")), dice.choice(depths))
     for face in gl("FRONT_AND_BACK" if profile == "core" else "FRONT BACK"):
         GL.glPolygonMode(face, dice.choice(gl("POINT LINE FILL")))
     if profile != "core":
@@ -124,9 +136,13 @@ def snapshot(profile):
     is_old = profile != "core"
     state = {name: numbers(name) for name in VALUES + PIXEL_STORE + PIXEL_TRANSFER * is_old}
     state |= {name: GL.glIsEnabled(name) for name in CAPABILITIES + OLD_CAPABILITIES * is_old}
+    if has("GL_ARB_clip_control"):
+        state |= {name: numbers(name) for name in gl("CLIP_ORIGIN CLIP_DEPTH_MODE")}
+    state |= {name: numbers(name) for name in BLEND_STATE}
+    by_buffer = BLEND_STATE if has("GL_ARB_draw_buffers_blend") else gl("COLOR_WRITEMASK")
     for index in range(3):
         state["blending", index] = GL.glIsEnabledi(GL.GL_BLEND, index)
-        for name in BLEND_STATE:
+        for name in by_buffer:
             GL.glGetIntegeri_v(name, index, found := (ctypes.c_int * 4)())
             state[name, index] = list(found)
     for unit in UNITS:
