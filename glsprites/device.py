@@ -11,7 +11,7 @@ from glsprites.batch.camera import View
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.singles import pack_look, pack_patch
 from glsprites.checks import values
-from glsprites.checks.values import Numbers, Pixels, Rect, Size
+from glsprites.checks.values import Array, Numbers, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl import surface
 from glsprites.gl.alpha import unpremultiply
@@ -255,18 +255,22 @@ def check_target(target: RenderTarget | None) -> None:
         raise TypeError(f"target must be a RenderTarget, not {target!r}")
 
 
-def output_array(out: Pixels | None, shape: tuple[int, ...]) -> Pixels:
+def output_array(
+    out: Array | None, shape: tuple[int, ...], name: str = "out", dtype: Any = np.uint8
+) -> Array:
     """Return contiguous memory for GL to fill: the caller's `out` itself, if it is that."""
     if out is None:
-        return np.empty(shape, np.uint8)
+        return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be a numpy array, not {type(out).__name__}")
-    if out.shape != shape or out.dtype != np.uint8 or not out.flags.writeable:
-        raise ValueError(f"out must be a writable uint8 {shape}, not {out.dtype} {out.shape}")
-    return out if out.flags.c_contiguous else np.empty(shape, np.uint8)
+        raise TypeError(f"{name} must be a numpy array, not {type(out).__name__}")
+    if out.shape != shape or out.dtype != dtype or not out.flags.writeable:
+        raise ValueError(
+            f"{name} must be a writable {np.dtype(dtype)} {shape}, not {out.dtype} {out.shape}"
+        )
+    return out if out.flags.c_contiguous else np.empty(shape, dtype)
 
 
-def deliver(pixels: Pixels, out: Pixels | None) -> Pixels:
+def deliver(pixels: Array, out: Array | None) -> Array:
     """Return what `output_array` gave, copied into `out` if it is not that already."""
     if out is None or out is pixels:
         return pixels

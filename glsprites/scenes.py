@@ -1,51 +1,50 @@
 """`SceneBatch`: many small scenes, stacked down one surface so that one readback holds them all."""
 
-from dataclasses import replace
-
 import numpy as np
+from PIL import Image
 
-from glsprites.assets.sheet import Sheet
 from glsprites.batch import looks
-from glsprites.batch.camera import View
+from glsprites.batch.camera import View, unit
 from glsprites.batch.commands import Command, in_scenes
-from glsprites.batch.drawlist import DrawList, StateBlock
-from glsprites.batch.effect import Effect
-from glsprites.batch.looks import LOOKS, Frames, Mask, Params, PerSprite, Scales, Tints
-from glsprites.batch.runs import bulk_run
-from glsprites.batch.singles import pack_look, patch_of
-from glsprites.batch.state import LOWERS_ALPHA, Blend, Change, Off, State
+from glsprites.batch.looks import LOOKS, PerSprite
+from glsprites.batch.state import LOWERS_ALPHA, State
 from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import RGBA, Array, Color, Numbers, Pixels, Size
 from glsprites.device import Device, context_of, deliver, output_array, renderer_of, viewport_of
-from glsprites.drawables.shapes import WHITE_TEXEL
-from glsprites.drawables.things import record_thing
-from glsprites.drawables.tiles.layer import MapLayer
+from glsprites.drawables.shapes.bulk import rects_run
+from glsprites.drawables.things import Thing, record_thing
+from glsprites.drawing import Drawing, owning_its_calls
 from glsprites.gl import surface
 from glsprites.gl.alpha import unpremultiply
-from glsprites.model.frame import Frame
-from glsprites.model.texture import Picture, RenderTarget
+from glsprites.model.texture import RenderTarget
 
-_WHITE = Sheet([Frame(WHITE_TEXEL)])
 _MOST_PIXELS_A_PASS = 4096 * 4096
 
 
-class SceneBatch:
+@owning_its_calls
+class SceneBatch(Drawing):
     """Renders `count` scenes of one `size` together, each clipped to itself.
 
-    Record as with a manager, then call `render`. The device's own pixels are not touched.
+    It has every drawing call of a `SpriteManager`, and `state`, whose clip is in each scene's own
+    pixels. Then call `render`. The device's own pixels are not touched.
+
+    A single call draws in every scene. A bulk call's positions may be `(count, n, 2)`, and its
+    rectangles `(count, n, 4)`. Its other arrays are `(count, n)`, or `(n,)` for all scenes, or
+    `(count, 1)` for all of a scene's sprites. A tint, an x and y scale and `effect_params` add a
+    last axis.
     """
 
     def __init__(self, device: Device, count: int, size: Numbers) -> None:
         if not isinstance(device, Device):
             raise TypeError(f"device must be a Device, not {device!r}")
+        super().__init__()
         self._device = device
-        self._count = values.integer("count", count, 1)
+        self._count = self._gs_scenes = values.integer("count", count, 1)
         self._size = width, height = values.size("size", size)
         most_rows = min(context_of(device).max_size, _MOST_PIXELS_A_PASS // width)
         self._per_pass = max(1, min(self._count, most_rows // height))
         self._target = RenderTarget((width, height * self._per_pass))
-        self._list = DrawList()
 
     @property
     def count(self) -> int:
@@ -57,84 +56,12 @@ class SceneBatch:
         """Each scene's `(width, height)`."""
         return self._size
 
-    def draw_many(
-        self,
-        sheet: Sheet,
-        positions: Positions,
-        frames: Frames = 0,
-        *,
-        shadow_depth: PerSprite = 0,
-        tint: Tints = None,
-        opacity: PerSprite = 1,
-        scale: Scales = 1,
-        rotation: PerSprite = 0,
-        order: PerSprite = 0,
-        visible: Mask = True,
-        effect_params: Params = None,
-    ) -> None:
-        """Draw `n` sprites in each scene, at `(count, n, 2)` positions or at `(n, 2)` for all.
+    def draw(self, tiles: Thing) -> None:
+        """Draw a sprite, a layer or a map in every scene.
 
-        The rest is as in `SpriteManager.draw_many`, where an array is `(count, n)`, or `(n,)`
-        for all scenes, or `(count, 1)` for all of a scene's sprites. An x and y scale is
-        `(count, n, 2)` or `(n, 2)`, and a tint has a last axis of 3 or 4.
+        A `TileLayer` whose tiles are `(count, rows, columns)` gives each scene a grid of its own.
         """
-        run, _ = bulk_run(
-            sheet,
-            positions,
-            frames,
-            self._count,
-            shadow_depth=shadow_depth,
-            tint=tint,
-            opacity=opacity,
-            scale=scale,
-            rotation=rotation,
-            order=order,
-            visible=visible,
-            effect_params=effect_params,
-        )
-        self._list.add(run)
-
-    def blit(
-        self,
-        frame: Frame | Picture,
-        position: Numbers,
-        *,
-        shadow_depth: float = 0,
-        tint: Color | None = None,
-        opacity: float = 1,
-        scale: float | Numbers = 1,
-        rotation: float = 0,
-        order: float = 0,
-        effect_params: Params = None,
-    ) -> None:
-        """Draw one frame or texture in every scene, as a shared background is."""
-        look = pack_look(tint, opacity, scale, rotation, order, shadow_depth, effect_params)
-        patch, (x, y) = patch_of(frame), values.point("position", position)
-        self._list.add_single(look + patch, x, y, frame)
-
-    def draw(self, tiles: MapLayer) -> None:
-        """Draw a `TileLayer` or a `TileMap` in every scene.
-
-        A layer whose tiles are `(count, rows, columns)` gives each scene a grid of its own.
-        """
-        if not isinstance(tiles, MapLayer):
-            raise TypeError(f"a scene batch draws tile layers and maps, not {tiles!r}")
         record_thing(tiles, self._list)
-
-    def state(
-        self,
-        *,
-        blend: Blend | None = None,
-        clip: Numbers | None = None,
-        effect: Effect | Off | None = None,
-        shadow_color: Color | Off | None = None,
-    ) -> StateBlock:
-        """Do what `SpriteManager.state` does. `clip` is in each scene's own pixels."""
-        return StateBlock(self._list, Change(blend, clip, effect, shadow_color))
-
-    def abort_draw(self) -> None:
-        """Forget what has been recorded since the last `render`."""
-        self._list.clear()
 
     def render(
         self,
@@ -144,59 +71,98 @@ class SceneBatch:
         channels: int = 3,
         out: Pixels | None = None,
         sort: bool = False,
+        zoom: PerSprite = 1,
+        rotation: PerSprite = 0,
+        ids: Array | None = None,
     ) -> Pixels:
         """Draw what was recorded, empty the list, and return `(count, height, width, channels)`.
 
         `clear` is a colour, or a `(count, 3 or 4)` array with one for each scene. `cameras` is
-        `(count, 2)`: the world point at each scene's middle, as `Camera.position` is. The pixels
-        are those of `device.read`, without alpha if `channels` is 3.
+        `(count, 2)`: the world point at each scene's middle. That, `zoom` and `rotation` are as a
+        `Camera` has them, one for all or one for each scene. The pixels are those of
+        `device.read`, without alpha if `channels` is 3, and grey as in Pillow's `"L"` if it is 1.
+        `ids` is `(count, height, width)`, and is filled as `finish_draw` fills it.
         """
         width, height = self._size
-        shape = self._count, height, width, values.choice("channels", channels, (3, 4))
+        shape = self._count, height, width, values.choice("channels", channels, (1, 3, 4))
         pixels = output_array(out, shape)
-        view = self._view(cameras)
+        numbers = None if ids is None else output_array(ids, shape[:3], "ids", np.uint32)
+        view = self._view(cameras, zoom, rotation)
         each = np.asarray(clear) if np.ndim(clear) == 2 else values.color("clear", clear)
         colors = looks.per_sprite("clear", LOOKS["tint"], each, (self._count,)).rows
-        is_opaque = bool(colors.min() >= 0xFF000000)
-        color, background = self._background(colors, view)
+        color, background = self._background(colors)
         renderer = renderer_of(self._device)
         with renderer.context:
             viewport = viewport_of(self._device, self._target)
-            commands = self._list.take().commands(view)
-            is_opaque = is_opaque and not any(each.state.blend in LOWERS_ALPHA for each in commands)
+            for_ids = None if ids is None else renderer.id_viewport(viewport.size)
+            recording = self._list.take()
+            commands = recording.commands(view)
+            is_opaque = colors.min() >= 0xFF000000 and not any(
+                command.state.blend in LOWERS_ALPHA for command in commands
+            )
             for first in range(0, self._count, self._per_pass):
                 scenes = slice(first, first + self._per_pass)
-                part = replace(view, positions=view.positions[scenes])
                 if background:
-                    renderer.submit(in_scenes(background, scenes), part, viewport, color, False)
+                    plain = self._view(None, 1, 0).part(scenes)
+                    renderer.submit(in_scenes(background, scenes), plain, viewport, color, False)
                     renderer.context.gl.Flush()  # Until then softpipe keeps unrounded colours.
-                chosen = in_scenes(commands, scenes)
-                renderer.submit(chosen, part, viewport, None if background else color, sort)
-                filled = viewport._replace(box=(0, 0, width, height * len(part.positions)))
-                self._read(filled, pixels[scenes], is_opaque)
+                renderer.submit(
+                    in_scenes(commands, scenes),
+                    view.part(scenes),
+                    viewport,
+                    None if background else color,
+                    sort,
+                    recording.geometry,
+                    ids=for_ids,
+                )
+                filled = 0, 0, width, height * len(pixels[scenes])
+                self._read(viewport._replace(box=filled), pixels[scenes], is_opaque)
+                if numbers is not None and for_ids is not None:
+                    surface.read_ids(
+                        renderer.context, for_ids._replace(box=filled), numbers[scenes]
+                    )
+        if numbers is not None:
+            deliver(numbers, ids)
         return deliver(pixels, out)
 
-    def _view(self, cameras: Positions | None) -> View:
+    def _view(self, cameras: Positions | None, zoom: PerSprite, rotation: PerSprite) -> View:
         middle = self._size[0] // 2, self._size[1] // 2
         pairs = arrays.finite("cameras", middle if cameras is None else cameras)
         if pairs.shape not in ((2,), (self._count, 2)):
             raise ValueError(f"cameras must have the shape ({self._count}, 2), not {pairs.shape}")
         positions = np.full(self._count, pairs[..., 0] + 1j * pairs[..., 1], np.complex128)
-        return View(self._size, positions, in_scenes=True)
+        zooms, angles = self._for_scenes("zoom", zoom), self._for_scenes("rotation", rotation)
+        if zooms.min() <= 0:
+            raise ValueError(f"zoom must be above zero, not {zooms.min()}")
+        lenses = zooms * np.array(list(map(unit, angles.tolist())))
+        differ = (lenses != lenses[0]).any()
+        return View(
+            self._size, positions, complex(lenses[0]), True, lenses=lenses if differ else None
+        )
 
-    def _background(self, colors: Array, view: View) -> tuple[RGBA, list[Command]]:
+    def _for_scenes(self, name: str, value: PerSprite) -> Array:
+        array = arrays.finite(name, value).astype(np.float64)
+        if array.shape not in ((), (self._count,)):
+            raise ValueError(f"{name} must be a number or ({self._count},), not {array.shape}")
+        return array.ravel()
+
+    def _background(self, colors: Array) -> tuple[RGBA, list[Command]]:
         """Return the colour to clear with, and a quad for each scene if their colours differ."""
         rgba = np.array(colors, "<u4").view(np.uint8).reshape(-1, 1, 4)
         if (rgba == rgba[0]).all():
             return values.color("clear", rgba[0, 0]), []
-        corners = view.bounds[0][:, None] - 1
-        size = self._size[0] + 2, self._size[1] + 2
-        run, _ = bulk_run(_WHITE, corners, 0, self._count, tint=rgba, scale=size)
+        run = rects_run([(0, 0, *self._size)], rgba, None, False, self._count, {})
         return (0, 0, 0, 0), [Command(State(), run, 0, len(run))]
 
     def _read(self, viewport: surface.Viewport, out: Pixels, is_opaque: bool) -> None:
-        rgba = out if is_opaque or out.shape[-1] == 4 else np.empty((*out.shape[:3], 4), np.uint8)
+        channels = out.shape[-1]
+        is_direct = channels == 4 or (channels == 3 and is_opaque)
+        rgba = out if is_direct else np.empty((*out.shape[:3], 4), np.uint8)
         surface.read(context_of(self._device), viewport, rgba)
         if not is_opaque:
             unpremultiply(rgba)
-            out[...] = rgba[..., : out.shape[-1]]
+        if channels == 1:
+            grey = Image.fromarray(rgba.reshape(-1, *rgba.shape[2:])).convert("L")
+            out[...] = np.asarray(grey).reshape(out.shape)
+        elif not is_direct:
+            out[...] = rgba[..., :channels]

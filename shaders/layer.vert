@@ -8,6 +8,8 @@ layout(location = 4) in vec4 in_tint;
 layout(location = 5) in float in_shadow_depth;
 layout(location = 6) in float in_visible;
 layout(location = 7) in vec4 in_params;
+layout(location = 8) in float in_window_z;
+layout(location = 9) in float in_mask_id;
 
 // Makes a value a float32 here and now. A compiler may otherwise fuse or reorder the arithmetic
 // round it, and far from the origin a corner would then differ from numpy's.
@@ -24,7 +26,9 @@ void main() {
     vec2 size = cut.zw * scale;
     vec2 arm = rounded(box.xy * scale);
     arm = rounded(rounded(arm.x * turn) + rounded(arm.y * vec2(-turn.y, turn.x)));
-    emit(Quad(rounded(arm + rounded(in_position - 0.5)),
+    vec2 point = rounded(in_position - 0.5);
+    emit(Quad(rounded(arm + (PINNED == 1 ? vec2(-0.5) : point)),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, in_shadow_depth, int(at.z), 0, 0, in_params));
+              cut, in_tint, in_shadow_depth, 0.0, int(at.z), 0, 0, 0, false,
+              in_params, vec3(in_window_z, 0.0, 0.0), in_mask_id, point));
 }

@@ -9,38 +9,6 @@ vec4 straight(vec4 color) {
 }
 
 #if MAPPED
-// How far the pixel's centre lies along the quad's two edges.
-vec2 distance_along() {
-#if MESHES
-    if (traits.z > 0.0) return mesh_texel;
-#endif
-    vec2 offset = floor(pixel) - quad_box.xy;
-    return TURNED == 1 ? vec2(dot(offset, axes.xy), dot(offset, axes.zw)) : offset * axes.xw;
-}
-
-const float MARGIN = 1.0 / 1024.0;
-
-// The margins differ so that tilted neighbours overlap by a hair and never leave a pinhole.
-bool is_within(vec2 along, vec2 reach) {
-    return all(greaterThanEqual(along, -2.0 * MARGIN - reach))
-        && all(lessThan(along, quad_box.zw - MARGIN + reach));
-}
-
-bool is_covered(vec2 along) {
-    bool in_view = all(greaterThanEqual(pixel, view_box().xy)) && all(lessThan(pixel, view_box().zw));
-    return traits.y == 0.0 || (in_view && is_within(along, pad_in_pixels()));
-}
-
-#if TILES
-// Says whether a tile is the one that blends this pixel. Every tile works out the very same point
-// in the world, so exactly one holds it. The border lies inside the overlap.
-bool owns_pixel() {
-    vec2 offset = floor(pixel) - tile_lens.zw, back = tile_lens.xy;
-    vec2 point = offset.x * back + offset.y * vec2(-back.y, back.x) + 1.25 * MARGIN * length(back);
-    return all(greaterThanEqual(point, tile_box.xy)) && all(lessThan(point, tile_box.zw));
-}
-#endif
-
 // Fetches a texel, counted from the source's corner. It never leaves the source rectangle.
 vec4 fetch(vec2 texel) {
     vec2 last = max(ceil(fract(source.xy) + source.zw) - 1.0, 0.0);
@@ -80,7 +48,7 @@ vec2 scaled_texels(vec2 along) {
 
 vec4 sample_texel() {
     vec2 along = distance_along(), scaled = scaled_texels(along);
-#if TURNED && !TILES
+#if (TURNED || SHAPES || (SCENES && MESHES)) && !TILES
     if (!is_covered(along)) discard;
 #endif
     return is_filtered() ? sample_filtered(scaled / quad_box.zw) : fetch(nearest_texel(scaled));

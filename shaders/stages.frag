@@ -47,7 +47,7 @@ void main() {
     vec4 tint = vec4(1.0);
     bool is_shadow = false;
 #if TINTED
-    tint = diffuse;
+    tint = MESHES + SHAPES == 2 ? clamp(diffuse / perspective(), 0.0, 1.0) : diffuse;
 #endif
 #if SHADOWS
     is_shadow = shadow_pass > 0.5;
@@ -62,10 +62,22 @@ void main() {
     texel = color;
 #endif
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
+#if SHAPES || SOFT
+    float covered = coverage();
+    if (covered < 1.0 / 1024.0) discard;
+    out_color *= covered;
+#endif
 #if TILES
     // Where tiles overlap, an opaque one may simply paint over its neighbour.
     bool may_overlap = tile_box.xy == tile_box.zw || (BLENDED == 0 && out_color.a == 1.0);
     if (!owns_pixel() && !(may_overlap && is_covered(distance_along()))) discard;
+#endif
+#if IDS
+    if (out_color.a < 127.5 / 255.0) discard;
+    out_color = vec4(0.0);
+#if NUMBERED
+    out_color.rgb = vec3((ivec3(mask_id) >> ivec3(0, 8, 16)) & 255) / 255.0;
+#endif
 #endif
 #if BLENDED
     vec4 keep = kept(out_color, is_shadow ? 0 : blend_mode);

@@ -11,12 +11,18 @@
 //   PARAMS, PADDED   that effect's quads have `effect_params`, or it has a `pad`
 //   SAMPLES          that effect calls `gs_texel`; glsl.py sets this one
 //   SHADOW_COLOR     shadows have a colour of their own
+//   SHAPES           some quad is a disc, a hollow box or, with MESHES, a triangle or a segment
+//   SOFT, PINNED     the state has `antialias`, or `screen_sized`
+//   DEPTHS           the frame is depth-tested, and some quad has a `window_z`
+//   IDS, NUMBERED    ids are drawn in place of colours, and some quad has a `mask_id`
 //   DUAL             that blend mode needs a second output; see blending.py
 //   TILES            some quad is a tile under a tilted camera
 //   BAKED            llvmpipe's quick rasteriser draws them, from a baked store; see rectangles.py
 //   MAGNIFIED        some baked quad may be magnified by a whole number
 
 uniform sampler2D pages;
+uniform sampler2D table; // A layer's frames; or else the scenes' cameras, and then the geometry.
+uniform int first_row;   // Where the geometry starts.
 uniform vec2 view_size;
 uniform vec4 scene_clip; // Left, top, right and bottom, in each scene.
 uniform float pad;
@@ -25,6 +31,41 @@ uniform float pad;
 vec4 view_box() {
     return SCENES == 1 ? scene_clip : vec4(0.0, 0.0, view_size);
 }
+
+vec4 row_of(sampler2D rows, int row) {
+    return texelFetch(rows, ivec2(row & 1023, row >> 10), 0);
+}
+
+vec4 table_row(int row) {
+    return row_of(table, row);
+}
+
+vec4 geometry_row(int row) {
+    return table_row(first_row + row);
+}
+
+vec2 times(vec2 a, vec2 b) {
+    return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+float cross_of(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+// How far past a joint a polyline's corner may reach, before its point is cut off.
+float joint_reach(float half_width) {
+    return max(2.0 * half_width, 0.75);
+}
+
+// The forms, as in quads.py.
+const int BOX = 1;
+const int BAR = 2;
+const int DISC = 3;
+const int FREE_QUAD = 4;
+const int TRIANGLE = 5;
+const int SEGMENT = 6;
+
+const float CUT = 2.0; // In `traits.y`: `coverage` alone decides which pixels the quad has.
 
 const float NEAREST = 0.0;
 const float BILINEAR = 1.0;
@@ -36,7 +77,7 @@ flat VARYING vec4 quad_box; // xy: the corner, where the source starts; zw: the 
 flat VARYING vec4 axes;   // The unit vectors along the top edge and down the left edge.
 flat VARYING vec4 source; // The source rectangle, in texels.
 flat VARYING vec4 place;  // The texture's rectangle in its store.
-flat VARYING vec3 traits; // x: its filter; y: is tilted; z: is a mesh.
+flat VARYING vec3 traits; // x: its filter; y: is tilted, or CUT; z: is a mesh.
 
 // How far an effect's pad reaches along the quad's two edges.
 vec2 pad_in_pixels() {
@@ -51,6 +92,19 @@ flat VARYING vec4 own_box; // The pixels that an upright quad would cover withou
 #endif
 #if PARAMS
 flat VARYING vec4 params;
+#endif
+
+#if NUMBERED
+flat VARYING float mask_id;
+#endif
+
+#if SHAPES
+flat VARYING vec3 shape; // Its form, its detail, and half a segment's width. Lengths are in pixels.
+#endif
+#if SHAPES && MESHES
+// A segment's origin and lens. For a triangle, two corners; `quad_box` starts with the third.
+flat VARYING vec4 frame;
+VARYING float mesh_rhw; // A triangle's texel and colour are multiplied by this.
 #endif
 
 #if TILES

@@ -22,6 +22,7 @@ LAYERS = [
     ["assets"],
     ["batch"],
     ["drawables"],
+    ["drawing"],
     ["gl"],
     ["device"],
     ["manager", "scenes"],

@@ -10,39 +10,54 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from glsprites.batch import rectangles
 from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Payload, RunPart, by_quad, has_params
+from glsprites.batch.commands import Command, Payload, RunPart, by_quad, extras_given
 from glsprites.batch.effect import pad_of
-from glsprites.batch.quads import MESH, SCALED, SHADOWED, TILE, TINTED, TURNED, WRAPS, QuadTable
+from glsprites.batch.quads import (
+    MESH,
+    SCALED,
+    SHADOWED,
+    SHAPED,
+    TILE,
+    TINTED,
+    TURNED,
+    WRAPS,
+    QuadTable,
+)
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
-from glsprites.batch.state import LOWERS_ALPHA, Blend, State
+from glsprites.batch.state import LOWERS_ALPHA, State
 from glsprites.checks.values import Array
 from glsprites.model.texture import Picture, Texture, changes_of, texels
 
 Features: TypeAlias = frozenset[str]
-Needs: TypeAlias = tuple[int, bool, bool, bool]
-"""Some quads' traits, and whether they are filtered, are in scenes, and have `effect_params`."""
+Needs: TypeAlias = tuple[int, bool, bool, frozenset[str]]
+"""Some quads' traits, whether they are filtered, whether they are in scenes, and their extras."""
+
+Purpose: TypeAlias = Literal["colors", "depth-tested colors", "ids"]
 
 FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
     *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
-    *("PARAMS", "PADDED", "SHADOW_COLOR"),
+    *("PARAMS", "PADDED", "SHADOW_COLOR", "SHAPES", "SOFT", "PINNED", "DEPTHS", "IDS", "NUMBERED"),
 )
-_NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT"})
+_NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT", "SHAPES"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
-_NEVER_BAKED = frozenset({"BLENDED", "EFFECT", "SHADOW_COLOR"})
+_NEVER_BAKED = frozenset({"BLENDED", "EFFECT", "SHADOW_COLOR", "SOFT", "PINNED", "IDS"})
 _KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES"})
 _FOR_TRAITS = {
     SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
-    SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES", TILE: "TILES",
+    SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES", TILE: "TILES", SHAPED: "SHAPES",
 }  # fmt: skip
+
+READ_EXTRAS = frozenset({"PARAMS", "PINNED", "DEPTHS", "NUMBERED"})
+"""The features whose shaders read the extras."""
 
 
 class AnyStore(Protocol):
@@ -105,6 +120,7 @@ def make_batches(
     placements: Mapping[QuadTable, Placement[Store]],
     is_opaque: bool,
     driver: Driver[Store],
+    purpose: Purpose = "colors",
 ) -> tuple[list[RunPart], list[Batch[Store]], int]:
     """Return what the stream is to hold, the batches, and the number of quads, shadows included.
 
@@ -127,10 +143,9 @@ def make_batches(
         else:
             layer, first, open_batch = payload, 0, None
         quads += survey.quads if start == 0 else 0  # A payload's first command counts for all.
-        pad = None if state.effect is None else pad_of(state.effect) > 0
-        has_color = state.shadow_color is not None
+        asked = _asked_by(state)
         for store, count in survey.stretches(start, stop):
-            features = _features(survey.needs, store.is_target, state.blend, pad, has_color)
+            features = _features(survey.needs, store.is_target, asked, purpose)
             if open_batch and open_batch.store is store and open_batch.state == state:
                 open_batch.count += count
                 open_batch.features |= features
@@ -160,23 +175,33 @@ def interleaved_stores(batches: list[Batch[Store]], times: int) -> set[Store]:
     return {store for store, count in begun.items() if count > times}
 
 
-@cache
-def _features(
-    needs: Needs, is_target: bool, blend: Blend, is_padded: bool | None, has_shadow_color: bool
-) -> Features:
-    """Return the features for some quads in their store and state, and all that those imply.
+def _asked_by(state: State) -> Features:
+    """Return the features that a state asks for, whatever is drawn under it."""
+    blend, _, effect, _, shadow_color, antialias, screen_sized = state
+    pad = None if effect is None else pad_of(effect) > 0
+    return _asked(blend != "alpha", pad, shadow_color is not None, antialias, screen_sized)
 
-    `is_padded` is None where there is no effect.
-    """
-    traits, is_filtered, in_scenes, has_params = needs
-    traits &= ~TILE if is_padded else ~0  # Padded tiles are meant to overlap.
-    features = frozenset(name for trait, name in _FOR_TRAITS.items() if traits & trait)
+
+@cache
+def _asked(
+    blended: bool, is_padded: bool | None, colored: bool, soft: bool, pinned: bool
+) -> Features:
+    features = _named(BLENDED=blended, EFFECT=is_padded is not None, PADDED=is_padded)
+    return features | _named(SHADOW_COLOR=colored, SOFT=soft, TURNED=soft, PINNED=pinned)
+
+
+@cache
+def _features(needs: Needs, is_target: bool, asked: Features, purpose: Purpose) -> Features:
+    """Return the features for some quads in their store and state, and all that those imply."""
+    traits, is_filtered, in_scenes, extras = needs
+    features = asked | {name for trait, name in _FOR_TRAITS.items() if traits & trait}
     features |= _named(LINEAR=is_filtered, SCENES=in_scenes, TARGET=is_target)
-    features |= _named(
-        BLENDED=blend != "alpha", SHADOW_COLOR=has_shadow_color and traits & SHADOWED
-    )
-    if is_padded is not None:
-        features |= _named(EFFECT=True, PADDED=is_padded, PARAMS=has_params)
+    features |= _named(PARAMS="EFFECT" in asked and "effect_params" in extras)
+    features |= _named(DEPTHS=purpose == "depth-tested colors" and "window_z" in extras)
+    if purpose == "ids":
+        features = features - {"SHADOWS"} | _named(IDS=True, NUMBERED="mask_id" in extras)
+    # Padded tiles are meant to overlap.
+    features -= _named(TILES="PADDED" in asked, SHADOW_COLOR="SHADOWS" not in features)
     return features | _named(MAPPED=features & _NEED_MAPPING, TINTED="MESHES" in features)
 
 
@@ -197,10 +222,11 @@ class _Survey(Generic[Store]):
             self.quads = count + (payload.shadows() if traits & SHADOWED else 0)
         else:
             traits, self.quads = payload.summary()
-        if view.lens != 1:
-            traits |= TURNED if view.lens.imag else SCALED
+        if not view.traits & TILE:
+            traits &= ~TILE  # Upright tiles meet exactly as they are.
+        traits |= view.traits & ~TILE
         self.quick_pixels: Array | None = None
-        self.needs: Needs = traits, placement.is_filtered, view.in_scenes, has_params(payload)
+        self.needs: Needs = traits, placement.is_filtered, view.in_scenes, extras_given(payload)
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:
             numbers = by_quad(payload, placement.by_row)

@@ -1,12 +1,12 @@
 """The mapping from world to screen: `Camera` for users, and `View` for one frame's drawing."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from glsprites.batch.quads import HALF_PIXEL, as_pairs
+from glsprites.batch.quads import HALF_PIXEL, SCALED, TILE, TURNED, as_pairs
 from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array, Numbers, Point, Size
@@ -89,8 +89,8 @@ class View:
     """What one `finish_draw` looks at. Points are complex numbers.
 
     `positions` has the world point at the middle of each scene, of which a manager has one.
-    `lens` is the zoom and the rotation, as a factor. `pad` is how many texels an effect adds to
-    each side of a quad, which culling must allow for.
+    `lens` is the zoom and the rotation, as a factor. Where scenes differ in that, `lenses` has
+    each one's. `pad` is how many texels an effect adds to each side of a quad, for culling.
     """
 
     size: Size
@@ -98,6 +98,7 @@ class View:
     lens: complex = 1
     in_scenes: bool = False
     pad: float = 0
+    lenses: Array | None = None
 
     @classmethod
     def of(cls, camera: Camera | None, size: Size) -> "View":
@@ -110,10 +111,26 @@ class View:
             position = complex(math.ceil(seen.real - 0.5), math.ceil(seen.imag - 0.5)) / lens
         return cls(size, np.array([position]), lens)
 
-    @property
-    def is_tilted(self) -> bool:
-        """Whether the view is turned by other than quarter turns."""
-        return bool(self.lens.real and self.lens.imag)
+    @cached_property
+    def each_lens(self) -> Array:
+        """`(scenes,)`: the lens of each scene."""
+        return (
+            np.full(len(self.positions), complex(self.lens)) if self.lenses is None else self.lenses
+        )
+
+    @cached_property
+    def traits(self) -> int:
+        """What the view does to a quad: `SCALED`, `TURNED`, and `TILE` if tiles may not meet."""
+        traits = 0
+        for lens in {self.lens} if self.lenses is None else set(self.lenses.tolist()):
+            traits |= TURNED if lens.imag else SCALED * (lens != 1)
+            traits |= TILE if lens.real and lens.imag else 0
+        return traits
+
+    def part(self, scenes: slice) -> "View":
+        """Return the view of some of the scenes."""
+        lenses = None if self.lenses is None else self.lenses[scenes]
+        return replace(self, positions=self.positions[scenes], lenses=lenses)
 
     @property
     def middle(self) -> complex:
@@ -124,8 +141,8 @@ class View:
     def bounds(self) -> tuple[Array, Array]:
         """The least and the greatest visible world `(x, y)`, each `(scenes, 2)` and shared."""
         width, height = self.size
-        corners = (np.array([0, width, height * 1j, width + height * 1j]) - self.middle) / self.lens
-        reach, positions = as_pairs(corners), as_pairs(self.positions)
+        corners = np.array([[0], [width], [height * 1j], [width + height * 1j]]) - self.middle
+        reach, positions = as_pairs(corners / self.each_lens), as_pairs(self.positions)
         return positions + reach.min(axis=0), positions + reach.max(axis=0)
 
     @cached_property
@@ -135,15 +152,18 @@ class View:
         The point is on the pixel grid near the view's corner, so float32 subtracts it exactly
         however far the camera goes. With no camera, all four numbers are zero.
         """
-        corners = self.positions - self.middle / self.lens
+        lens = self.each_lens
+        # numpy divides complex numbers by another method than Python, which rounds otherwise.
+        each = [self.lens] if self.lenses is None else self.lenses.tolist()
+        corners = self.positions - [self.middle / one for one in each]
         eyes = corners.round()
         half = complex(HALF_PIXEL, HALF_PIXEL)
         rows = np.empty((len(eyes), 2), np.complex128)
-        rows[:, 0], rows[:, 1] = eyes, (eyes + half - corners) * self.lens - half
+        rows[:, 0], rows[:, 1] = eyes, (eyes + half - corners) * lens - half
         numbers = rows.view(np.float64)
-        if self.lens == 1:  # Multiples of 1/1024 add exactly, so all tiles round the same way.
-            numbers = np.ceil(numbers * 1024 - 1e-3) / 1024
-        return numbers.astype(np.float32)
+        # Multiples of 1/1024 add exactly, so all unscaled tiles round the same way.
+        rounded = np.ceil(numbers * 1024 - 1e-3) / 1024
+        return np.where(lens[:, None] == 1, rounded, numbers).astype(np.float32)
 
     @cached_property
     def slack(self) -> Array:
@@ -153,15 +173,17 @@ class View:
         exactly on one would be taken for followed ones. It is zero for a tilted camera too.
         """
         positions = self.positions.view(np.float64).reshape(-1, 2)
-        errors = (1.5 * abs(positions) + max(self.size) / abs(self.lens) + 16) * 2.0**-24
+        lens = self.each_lens[:, None]
+        errors = (1.5 * abs(positions) + max(self.size) / abs(lens) + 16) * 2.0**-24
         is_needed = (abs((positions + 0.25) % 0.5 - 0.25) > errors) & (errors < _MOST_SLACK)
-        return np.asarray(errors * is_needed * (not self.is_tilted))
+        return np.asarray(errors * is_needed * (lens.real * lens.imag == 0))
 
     @cached_property
     def table_rows(self) -> Array:
-        """Two rows for each scene: quad.glsl's `camera`, and its `focus`."""
-        rows = np.empty((len(self.positions), 8), np.float32)
-        rows[:, :4], rows[:, 6:] = self.for_shader, self.slack
+        """Three rows for each scene: view.glsl's `camera`, its `focus` and its `lens`."""
+        rows = np.zeros((len(self.positions), 12), np.float32)
+        rows[:, :4], rows[:, 6:8] = self.for_shader, self.slack
+        rows[:, 8], rows[:, 9] = self.each_lens.real, self.each_lens.imag
         rows[:, 4:6] = self.positions.view(np.float64).reshape(-1, 2) - HALF_PIXEL - rows[:, :2]
         return rows.reshape(-1, 4)
 

@@ -4,8 +4,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from glsprites.batch import extras
 from glsprites.batch.images import image_of
-from glsprites.batch.looks import LOOKS
 from glsprites.batch.quads import QUAD, QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.batch.runs import Run
@@ -38,20 +38,15 @@ def by_quad(payload: Payload, by_row: Array) -> Array:
     return by_row if payload.indexes is None else by_row.take(payload.indexes)
 
 
-def has_params(payload: Payload) -> bool:
-    """Say whether any of a payload's quads may have been given `effect_params`."""
-    return "effect_params" in (payload.looks if isinstance(payload, Run) else payload.names)
+def extras_given(payload: Payload) -> frozenset[str]:
+    """Return the names of the extras that any of a payload's quads may have been given."""
+    return extras.NAMES.intersection(payload.looks if isinstance(payload, Run) else payload.names)
 
 
-def params_of(parts: list[RunPart]) -> Array:
-    """Return the `effect_params` of the quads of some parts, one after another."""
-    rows = np.zeros(sum(stop - start for _, start, stop in parts), LOOKS["effect_params"].dtype)
-    done = 0
-    for run, start, stop in parts:
-        if has_params(run):
-            rows[done : done + stop - start] = run.looks["effect_params"][start:stop]
-        done += stop - start
-    return rows
+def extras_of(parts: list[RunPart]) -> Array:
+    """Return the `EXTRAS` of the quads of some parts, one after another."""
+    count = sum(stop - start for _, start, stop in parts)
+    return extras.gathered(((run.looks, start, stop) for run, start, stop in parts), count)
 
 
 def shows(commands: list[Command], picture: Picture) -> bool:
@@ -144,6 +139,7 @@ def _finished(runs: list[Run]) -> tuple[Run, dict[Payload, int]]:
     for run in runs:
         table.traits |= run.traits()
     finished = Run(table)
-    if any(map(has_params, runs)):
-        finished.looks["effect_params"] = params_of([(run, 0, len(run)) for run in runs])
+    if names := frozenset().union(*map(extras_given, runs)):
+        rows = extras_of([(run, 0, len(run)) for run in runs])
+        finished.looks = {name: rows[name] for name in names}
     return finished, first_rows

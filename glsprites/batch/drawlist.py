@@ -1,42 +1,36 @@
 """The draw list: one frame's drawing in call order, as a manager or a scene batch records it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from contextlib import ContextDecorator, contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Payload
-from glsprites.batch.effect import UNIFORMS_LOCK, Effect, pad_of, watchers_of
-from glsprites.batch.runs import Run
+from glsprites.batch.effect import UNIFORMS_LOCK, Effect, watchers_of
+from glsprites.batch.geometry import Geometry
+from glsprites.batch.quads import pretransformed
+from glsprites.batch.recording import Deferred, Entry, Recording
+from glsprites.batch.runs import Run, pinned
 from glsprites.batch.singles import as_floats, joined, patch_of, shadow_look, singles_run
 from glsprites.batch.state import Change, State
-from glsprites.checks.values import Array
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Picture
-
-Deferred: TypeAlias = Callable[[View], Sequence[Payload]]
-"""Something that is read at `finish_draw`, and gives only what the view can see."""
-
-Entry: TypeAlias = tuple[State, Run | Deferred | None, int, int]
-"""A state, what was drawn under it, and which of its quads. None stands for the singles."""
 
 
 class DrawList:
     """A call that draws one quad goes through `add_single`, and everything else through `add`.
 
-    `owners` keeps the singles' pictures alive. `meshes` has the vertices of quads that are not
-    rectangles. In `packed`, the calls of one frame share what they have packed.
+    `owners` keeps the singles' pictures alive. `geometry` has the vertices of what is no
+    rectangle. In `packed`, the calls of one frame share what they have packed.
     """
 
     coordinates: list[float]
     singles: list[bytes]
     owners: list[object]
-    meshes: list[Array]
+    geometry: Geometry
     packed: dict[Hashable, Any]
     _entries: list[Entry]
+    _pins: list[tuple[int, int, complex]]
 
     def __init__(self) -> None:
         self.state = State()
@@ -46,7 +40,7 @@ class DrawList:
         """Forget all that is recorded. The state stays."""
         with UNIFORMS_LOCK:
             self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
-        self.packed, self.owners, self.meshes = {}, [], []
+        self.packed, self.owners, self.geometry, self._pins = {}, [], Geometry(), []
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
         """Record a single at a position. The hottest paths do the same in place, to save a call."""
@@ -70,10 +64,17 @@ class DrawList:
         """Drop the position of a single whose recording was interrupted."""
         del self.coordinates[2 * len(self.singles) :]
 
+    def pin(self, first: int, point: complex) -> None:
+        """Have the singles from number `first` on hang from one point, if they are screen-sized."""
+        if self.state.screen_sized:
+            self._pins.append((first, len(self.singles), point))
+
     def add(self, content: Run | Deferred) -> None:
         """Record a run, or something that is read when the frame is finished."""
         self._enter_singles()
-        count = len(content) if isinstance(content, Run) else 0
+        count = 0
+        if isinstance(content, Run):
+            count, content = len(content), pinned(content) if self.state.screen_sized else content
         self._entries.append((self.state, content, 0, count))
 
     def set_state(self, state: State) -> None:
@@ -97,14 +98,15 @@ class DrawList:
             with UNIFORMS_LOCK:
                 del self.coordinates[2 * size :], self.singles[size:]
                 del self._entries[entries:]
+                self._pins = [pin for pin in self._pins if pin[1] <= size]
                 self._singles_entered = entered
             raise
 
-    def take(self) -> "Recording":
+    def take(self) -> Recording:
         """Return what is recorded, and start afresh."""
         self._enter_singles()
         try:
-            return Recording(self._entries, self._singles_run(), self.meshes)
+            return Recording(self._entries, self._singles_run(), self.geometry)
         finally:
             self.clear()
 
@@ -113,12 +115,27 @@ class DrawList:
         self._enter_singles()
         run = self._singles_run()
         entries = [(s, run if each is None else each, a, b) for s, each, a, b in self._entries]
-        return vars(DrawList()) | {"state": self.state, "meshes": self.meshes, "_entries": entries}
+        return vars(DrawList()) | {
+            "state": self.state,
+            "geometry": self.geometry,
+            "_entries": entries,
+        }
 
     def _singles_run(self) -> Run | None:
         if not self.singles:
             return None
-        return singles_run(joined(self.singles), as_floats(self.coordinates))
+        spans = [(a, b) for state, run, a, b in self._entries if state.screen_sized and run is None]
+        if not spans:
+            return singles_run(joined(self.singles), as_floats(self.coordinates))
+        points = np.array(self.coordinates, np.float64).view(np.complex128)
+        pins = np.zeros_like(points)
+        for start, stop in spans:
+            pins[start:stop] = points[start:stop]
+        for start, stop, point in self._pins:
+            pins[start:stop] = point
+        run = singles_run(joined(self.singles), (points - pins).astype(np.complex64).view("<f4"))
+        run.looks["pin"] = pretransformed(pins.astype(np.complex64))
+        return run
 
     def _enter_singles(self) -> None:
         with UNIFORMS_LOCK:
@@ -126,38 +143,6 @@ class DrawList:
             if count > self._singles_entered:
                 self._entries.append((self.state, None, self._singles_entered, count))
                 self._singles_entered = count
-
-
-@dataclass(slots=True)
-class Recording:
-    """A draw list's contents, which still wait for a view."""
-
-    entries: list[Entry]
-    singles: Run | None
-    meshes: list[Array]
-
-    def commands(self, view: View) -> list[Command]:
-        """Cull what was deferred, and return the commands that have quads, in call order."""
-        commands = []
-        for state, content, start, stop in self.entries:
-            payload = self.singles if content is None else content
-            if callable(payload):
-                seen = payload(
-                    view if state.effect is None else replace(view, pad=pad_of(state.effect))
-                )
-                commands += [Command(state, each, 0, len(each)) for each in seen if each]
-            elif payload is not None and start < stop:
-                if view.in_scenes and payload.scenes is None:
-                    payload = _in_every_scene(payload, start, stop, len(view.positions))
-                    start, stop = 0, len(payload)
-                commands.append(Command(state, payload, start, stop))
-        return commands
-
-
-def _in_every_scene(run: Run, start: int, stop: int, scenes: int) -> Run:
-    copies = run[np.tile(np.arange(start, stop), scenes)]
-    copies.scenes = np.arange(scenes, dtype=np.int32).repeat(stop - start)
-    return copies
 
 
 class StateBlock(ContextDecorator):

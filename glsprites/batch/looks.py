@@ -26,6 +26,7 @@ Frames: TypeAlias = int | str | list[int] | list[str] | Array
 Scales: TypeAlias = PerSprite | Numbers | list[tuple[float, float]]
 Tints: TypeAlias = Color | list[Color] | None
 Params: TypeAlias = float | Numbers | list[tuple[float, ...]] | None
+Ids: TypeAlias = int | list[int] | range | Array | None
 Mask: TypeAlias = bool | list[bool] | Array
 
 
@@ -77,6 +78,12 @@ def _fractions(name: str, array: Array, shape: Shape) -> Array:
     return array
 
 
+def _lengths(name: str, array: Array, shape: Shape) -> Array:
+    array = arrays.finite(name, array)
+    values.length(name, array.min())
+    return array
+
+
 def _tint(name: str, value: Color | None) -> int:
     return WHITE if value is None else int.from_bytes(values.color(name, value), "little")
 
@@ -121,6 +128,19 @@ def _many_params(name: str, array: Array, shape: Shape) -> Array:
     return padded
 
 
+def _mask_id(name: str, value: Any) -> int:
+    if not 0 <= (number := values.integer(name, value)) < 2**24:
+        raise ValueError(f"{name} must be from 0 to {2**24 - 1:,}, not {value}")
+    return number
+
+
+def _mask_ids(name: str, array: Array, shape: Shape) -> Array:
+    array = arrays.array_of(name, array, "iu", "integers")
+    _mask_id(name, array.min())
+    _mask_id(name, array.max())
+    return array
+
+
 def _booleans(name: str, value: Any, shape: Shape = ()) -> Array:
     return arrays.array_of(name, value, "b", "booleans")
 
@@ -142,6 +162,8 @@ LOOKS = {
     "shadow_depth": Option(0, np.dtype("<f4"), values.number, _numbers),
     "order": Option(0, np.dtype("<f8"), values.number, _numbers),
     "effect_params": Option(None, np.dtype(("<f4", 4)), _params, _many_params),
+    "window_z": Option(None, np.dtype("<f4"), values.fraction, _fractions),
+    "mask_id": Option(None, np.dtype("<f4"), _mask_id, _mask_ids),
     "visible": Option(True, np.dtype("?"), _boolean, _booleans),
 }
 
@@ -154,6 +176,7 @@ _TRAITS: dict[str, tuple[int, Callable[[Array], Array]]] = {
 }
 
 POSITIONS = Option(None, _PAIR, values.point, _numbers)
+LENGTHS = Option(None, np.dtype("<f8"), values.length, _lengths)
 
 
 def frames_option(sheet: Sheet, count: int) -> Option:
@@ -214,20 +237,24 @@ def per_sprite(name: str, option: Option, value: Any, shape: Shape) -> Checked:
     return Checked(array.reshape(count, *item), mask)
 
 
-def checked_positions(value: Positions, scenes: int | None = None) -> tuple[Checked, Shape]:
-    """Check the positions of a bulk call, which give it its shape."""
+def checked_positions(
+    value: Positions, scenes: int | None = None, name: str = "positions", columns: int = 2
+) -> tuple[Checked, Shape]:
+    """Check the positions or the rectangles of a bulk call, which give it its shape."""
     value, mask = arrays.unmasked(value)
-    array = arrays.finite("positions", value)
-    array = array.reshape(0, 2) if array.shape == (0,) else array
+    array = arrays.finite(name, value)
+    array = array.reshape(0, columns) if array.shape == (0,) else array
     stack = () if scenes is None else (scenes,)
-    if array.ndim < 2 or array.shape[:-2] not in ((), stack) or array.shape[-1] != 2:
-        wanted = "(n, 2)" if scenes is None else f"({scenes}, n, 2) or (n, 2)"
-        raise ValueError(f"positions must have the shape {wanted}, not {array.shape}")
+    if array.ndim < 2 or array.shape[:-2] not in ((), stack) or array.shape[-1] != columns:
+        wanted = (
+            f"(n, {columns})" if scenes is None else f"({scenes}, n, {columns}) or (n, {columns})"
+        )
+        raise ValueError(f"{name} must have the shape {wanted}, not {array.shape}")
     shape = (*stack, array.shape[-2])
     if mask is not None:
         mask = np.broadcast_to(mask.any(axis=-1), shape).ravel()
     if stack:
-        array = np.broadcast_to(array, (*shape, 2)).reshape(-1, 2)
+        array = np.broadcast_to(array, (*shape, columns)).reshape(-1, columns)
     return Checked(array, mask), shape
 
 

@@ -19,19 +19,21 @@ from glsprites.checks.values import Array
 
 QUAD = np.dtype(
     [
-        ("padding", "V4"),  # Padding aligns the fields, and makes 64 bytes: one cache line.
         ("tint", "<u4"),  # The bytes R, G, B, A.
+        ("scene", "<f4"),
         ("shadow_depth", "<f4"),
-        ("more_padding", "V2"),
         ("traits", "<u2"),  # One byte for what its look gives it, and one for its patch.
+        ("form", "u1"),
+        ("is_only_shadow", "u1"),  # A shape of many quads casts all its shadows first.
         ("image", "<f4"),  # Its picture's number in the image table.
-        ("lookup", "<f4"),  # Its scene, or its mesh counted from 1.
+        ("detail", "<f4"),  # What its form needs: an outline's thickness, or a row of the geometry.
         ("corner", "<c8"),  # Where the source rectangle's top left lands.
         ("across", "<c8"),  # From the corner to the top right.
         ("down", "<c8"),  # From the corner to the bottom left.
         ("source", "<f4", 4),  # x, y, width, height in texels.
     ]
 )
+"""64 bytes, which is one cache line."""
 
 # A quad's traits are the ways in which it differs from a plain copy of some texels. They are
 # noted when it is made, so that nothing has to inspect every field of every quad at each frame.
@@ -42,6 +44,10 @@ SHADOWED = 8
 WRAPS = 16  # Its source leaves its picture.
 MESH = 32  # Four free vertices take the place of its corner and edges.
 TILE = 64  # It is a cell of a grid, and shares its edges with its neighbours.
+SHAPED = 128  # The fragment stage cuts a shape out of it.
+
+# A quad's form says what its corner and edges stand for. `shaders/shapes.glsl` has the details.
+PICTURE, BOX, BAR, DISC, FREE_QUAD, TRIANGLE, SEGMENT = range(7)
 
 QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))
 """A view for copying quads. numpy copies a record field by field, which is many times slower."""

@@ -24,9 +24,15 @@ import numpy as np
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Payload
 from glsprites.batch.memo import Memo
-from glsprites.batch.quads import MESH, QUAD, WHITE, WRAPS, QuadTable, as_points, pretransformed
+from glsprites.batch.quads import (
+    MESH,
+    QUAD,
+    SHAPED,
+    WHITE,
+    WRAPS,
+    QuadTable,
+)
 from glsprites.batch.retained import Retained
-from glsprites.batch.runs import Run
 from glsprites.batch.state import Edges
 from glsprites.checks.values import Array
 
@@ -45,7 +51,12 @@ def has_quick_rasteriser(driver: str) -> bool:
 
 def has_whole_zoom(view: View) -> bool:
     """Say whether a view keeps rectangles upright, and their texels whole."""
-    return not view.lens.imag and view.lens.real >= 1 and view.lens.real % 1 == 0
+    return (
+        view.lenses is None
+        and not view.lens.imag
+        and view.lens.real >= 1
+        and view.lens.real % 1 == 0
+    )
 
 
 def most_pixels(view: View, clip: Edges | None) -> int:
@@ -69,7 +80,7 @@ _areas: Memo[QuadTable, Array] = Memo(lambda table: table.quads["source"][:, 2:]
 
 def quick_pixels(payload: Payload, view: View, is_filtered: bool) -> Array:
     """Return about how many pixels each quad covers, or 0 if it cannot be drawn quickly."""
-    run = _as_run(payload) if isinstance(payload, Retained) else payload
+    run = payload.as_run() if isinstance(payload, Retained) else payload
     pixels = np.zeros(len(run), np.float32)
     rotation, tint = run.looks.get("rotation"), run.looks.get("tint")
     if (rotation is not None and rotation.all()) or (tint is not None and (tint != WHITE).all()):
@@ -104,17 +115,10 @@ def stretches(pixels: Array) -> Iterator[tuple[int, float]]:
         yield len(pixels) - done, 0
 
 
-def _as_run(layer: Retained) -> Run:
-    look = {name: layer.drawn(name) for name in ("scale", "rotation", "tint", "shadow_depth")}
-    return Run(
-        layer.table, layer.indexes, pretransformed(as_points(layer.drawn("positions"))), look
-    )
-
-
 def _measured(quads: Array, view: View, doubts_all: bool) -> Array:
     """Do what `quick_pixels` does for finished quads, whatever their filter."""
     source, across, down = quads["source"], quads["across"], quads["down"]
-    is_quick = (quads["tint"] == WHITE) & (quads["traits"] & (WRAPS | MESH) * 0x101 == 0)
+    is_quick = (quads["tint"] == WHITE) & (quads["traits"] & (WRAPS | MESH | SHAPED) * 0x101 == 0)
     is_quick &= (across.imag == 0) & (down.real == 0)
     is_magnified = np.full(len(quads), doubts_all)
     zoom = np.float32(view.lens.real)
@@ -129,7 +133,7 @@ def _measured(quads: Array, view: View, doubts_all: bool) -> Array:
     if (is_quick & is_magnified).any():
         corner, depth = quads["corner"], quads["shadow_depth"]
         for point in (corner, corner + depth * np.complex64(1 + 1j))[: 1 + depth.any()]:
-            is_quick &= ~(is_magnified & _is_nearly_tied(point, quads["lookup"], view))
+            is_quick &= ~(is_magnified & _is_nearly_tied(point, quads["scene"], view))
     return np.where(is_quick, across.real * down.imag * zoom**2 + _PIXELS_A_QUAD, 0)
 
 

@@ -8,8 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from glsprites.batch import looks
+from glsprites.batch.extras import USUAL_Z
 from glsprites.batch.looks import LOOKS, POSITIONS, Checked
-from glsprites.batch.quads import QuadTable
+from glsprites.batch.quads import QuadTable, as_points, pretransformed
+from glsprites.batch.runs import Run
 from glsprites.checks.values import Array
 from glsprites.model.changes import ChangeLog
 
@@ -22,15 +24,19 @@ DRAWN = {
 }
 """The dtype of each array that every layer has."""
 
-ON_GPU = DRAWN | {"effect_params": LOOKS["effect_params"].dtype}
+ON_GPU = DRAWN | {name: LOOKS[name].dtype for name in ("effect_params", "window_z", "mask_id")}
 """The dtype of each array that a device may need, in the order of layer.vert's inputs."""
 
 # Most layers have no use for these arrays, so each is made at its first use, from this value.
 # "masked" has a bit for each argument, which is set where that argument was last given masked.
 _OPTIONAL: dict[str, Any] = {
-    "opacity": np.float64(1), "effect_params": np.zeros(4, np.float32), "masked": np.uint16(0),
-}  # fmt: skip
-_MASK_BITS = {name: 1 << bit for bit, name in enumerate([*DRAWN, "opacity", "effect_params"])}
+    "opacity": np.float64(1),
+    "effect_params": np.zeros(4, np.float32),
+    "window_z": np.float32(USUAL_Z),
+    "mask_id": np.float32(0),
+    "masked": np.uint16(0),
+}
+_MASK_BITS = {name: 1 << bit for bit, name in enumerate([*ON_GPU, "opacity"])}
 _SHOWS_IN = {"opacity": "tint", "masked": "visible"}
 
 _BRIDGED_GAP = 16
@@ -75,6 +81,14 @@ class Retained:
         if name == "visible" and "masked" in self._arrays:
             return np.asarray(array & (self._arrays["masked"][rows] == 0))
         return array
+
+    def as_run(self) -> Run:
+        """Return all the sprites, hidden ones too, as a run that shares the arrays."""
+        look = {name: self.drawn(name) for name in self.names if name in LOOKS}
+        del look["visible"]
+        return Run(
+            self.table, self.indexes, pretransformed(as_points(self.drawn("positions"))), look
+        )
 
     def summary(self) -> tuple[int, int]:
         """Return all the sprites' traits, and the number of visible quads with their shadows."""
@@ -127,7 +141,7 @@ class Retained:
             self._array(name)[rows] = array
             for span in spans:
                 self.changes[_SHOWS_IN.get(name, name)].add(span)
-            if name not in ("positions", "frames", "effect_params"):
+            if name not in ("positions", "frames", "effect_params", "window_z", "mask_id"):
                 self._summary = None
 
     def _resize(self, count: int) -> None:

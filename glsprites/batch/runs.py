@@ -1,6 +1,6 @@
 """A run: many quads, kept as compact arrays until the moment that they are uploaded."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -87,7 +87,14 @@ class Run:
         if self.are_tiles:
             out["traits"] |= TILE
         if self.scenes is not None:
-            out["lookup"] = self.scenes[rows]
+            out["scene"] = self.scenes[rows]
+
+
+def pinned(run: Run) -> Run:
+    """Return a run whose quads are posed round the origin, and hang from their points."""
+    assert run.points is not None
+    origins = looks.repeated(pretransformed(np.zeros((), np.complex64)), len(run))
+    return replace(run, points=origins, looks=run.looks | {"pin": run.points})
 
 
 def bulk_run(
@@ -102,14 +109,20 @@ def bulk_run(
     option = looks.frames_option(sheet, len(pairs))
     indexes, masked_frames = looks.per_sprite("frames", option, frames, shape)
     run = Run(table, looks.snapshot(indexes, np.intp), pretransformed(as_points(pairs)))
-    hidden = [masked, masked_frames]
+    return with_looks(run, shape, [masked, masked_frames], look)
+
+
+def with_looks(
+    run: Run, shape: looks.Shape, hidden: list[Array | None], look: dict[str, Any]
+) -> tuple[Run, Array | None]:
+    """Finish `bulk_run`, given the call's look options and the masks of its other arguments."""
     for name, value in look.items():
         if not LOOKS[name].is_default(value):
             rows, masked = looks.per_sprite(name, LOOKS[name], value, shape)
             run.looks[name] = looks.snapshot(rows, LOOKS[name].dtype.base)
             hidden.append(masked)
-    if scenes is not None:
-        run.scenes = np.arange(scenes, dtype=np.int32).repeat(shape[-1])
+    if len(shape) > 1:
+        run.scenes = np.arange(shape[0], dtype=np.int32).repeat(shape[-1])
     if "opacity" in run.looks:
         tints = run.looks.get("tint", np.array([WHITE], "<u4"))
         run.looks["tint"] = looks.faded(tints, run.looks.pop("opacity"))

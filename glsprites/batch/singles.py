@@ -4,7 +4,7 @@ A single is the bytes of a *look* (tint, scale, rotation and so on) followed by 
 (which texels, at what size). A frame's patch lasts as long as the frame, and a `Sprite` keeps its
 whole single until it changes.
 
-The few singles that have `effect_params` start with those, and so are longer than the rest.
+The few singles that have *extras* start with those, and so are longer than the rest.
 
 At `finish_draw`, numpy reads all the singles as one array and poses them together.
 
@@ -16,17 +16,16 @@ to say what is wrong.
 
 import struct
 from functools import lru_cache
-from itertools import repeat
-from math import hypot
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from glsprites.batch.extras import NONE_PACKED, PACKED_FIELDS
 from glsprites.batch.images import image_of, pictures_of
-from glsprites.batch.looks import LOOKS, NO_PARAMS, reduced_angles
+from glsprites.batch.looks import LOOKS, reduced_angles
 from glsprites.batch.memo import Memo
 from glsprites.batch.quads import (
-    MESH,
+    PICTURE,
     QUAD,
     SCALED,
     SHADOWED,
@@ -53,13 +52,13 @@ _SINGLE_FIELDS: list[tuple[str, Any]] = [
     ("quad", QUAD),
 ]
 SINGLE = np.dtype(_SINGLE_FIELDS)
-_LONG_SINGLE = np.dtype([("effect_params", LOOKS["effect_params"].dtype), *_SINGLE_FIELDS])
+_LONG_SINGLE = np.dtype(PACKED_FIELDS + _SINGLE_FIELDS)
 
 Cutout: TypeAlias = tuple[int, float, bytes, float, float]
 """A source rectangle: its traits, its image, its four packed numbers, its width and its height."""
 
-_LOOK = "2d2f4x4Bf2xB"  # Up to the first byte of the quad's traits.
-_PATCH = "B5f8xf16s"  # From the second byte of the traits to the quad's end.
+_LOOK = "2d2f4B4xfB"  # Up to the first byte of the quad's traits.
+_PATCH = "2Bx5f8xf16s"  # From the second byte of the traits to the quad's end.
 _pack_look, _pack_both = struct.Struct(_LOOK).pack, struct.Struct(_LOOK + _PATCH).pack
 _pack_patch = struct.Struct("=" + _PATCH).pack  # Alone, it must not be aligned.
 _pack_rect = struct.Struct("4f").pack
@@ -85,13 +84,8 @@ def pack_look(
     rotation: Any = 0,
     order: Any = 0,
     shadow_depth: Any = 0,
-    effect_params: Any = None,
 ) -> bytes:
     """Check and pack the look options of a single call. An option left alone costs one test."""
-    if effect_params is not None:
-        return pack_params(effect_params) + pack_look(
-            tint, opacity, scale, rotation, order, shadow_depth
-        )
     traits = 0
     red = green = blue = alpha = 255
     across: Any = 1.0
@@ -135,29 +129,23 @@ def pack_look(
     return pack_look(None if tint is None else values.color("tint", tint), **checked)
 
 
-def pack_params(params: Any) -> bytes:
-    """Check and pack `effect_params`, to go in front of a single."""
-    try:
-        if type(params) is float:
-            if -1e15 < params < 1e15:
-                return _pack_rect(params, 0.0, 0.0, 0.0)
-        elif type(params) is tuple and hypot(*params) < 1e15:
-            return _pack_rect(*params, *NO_PARAMS[len(params) :])
-    except QUICK_CHECK_FAILED:
-        pass
-    return _pack_rect(*LOOKS["effect_params"].check_one("effect_params", params))
-
-
 @lru_cache(maxsize=64)
 def shadow_look(shadow_depth: float) -> bytes:
     """Return the look that has a shadow and nothing else. A program uses few depths."""
     return pack_look(shadow_depth=shadow_depth)
 
 
-def pack_patch(picture: Picture, size: Point, source: Box, anchor: Point, mesh: int = 0) -> bytes:
+def pack_patch(
+    picture: Picture,
+    size: Point,
+    source: Box,
+    anchor: Point,
+    form: int = PICTURE,
+    detail: float = 0,
+    traits: int = 0,
+) -> bytes:
     """Pack a `source` rectangle of a picture, shown at `size`. The numbers must be checked."""
     (width, height), (x, y), (left, top, across, down) = size, anchor, source
-    traits = MESH if mesh else 0
     if width != across or height != down:
         traits |= SCALED
     if across < 0:  # A source that runs backwards is a mirror image of one that runs forwards.
@@ -165,7 +153,7 @@ def pack_patch(picture: Picture, size: Point, source: Box, anchor: Point, mesh: 
     if down < 0:
         top, down, y, height, traits = top + down, -down, y - height, -height, traits | WRAPS
     more, image, rect, _, _ = cut_out(picture, left, top, across, down)
-    return _pack_patch(traits | more, image, mesh, -x, -y, width, height, rect)
+    return _pack_patch(traits | more, form, image, detail, -x, -y, width, height, rect)
 
 
 def cut_out(picture: Picture, left: float, top: float, across: float, down: float) -> Cutout:
@@ -198,7 +186,7 @@ def pack_sprite(
         look_traits += SHADOWED
     return _pack_both(
         order, rotation, 1.0, 1.0, red, green, blue, alpha, depth, look_traits,
-        traits, image, 0.0, -x, -y, width, height, rect,
+        traits, PICTURE, image, 0.0, -x, -y, width, height, rect,
     )  # fmt: skip
 
 
@@ -227,10 +215,11 @@ def as_floats(numbers: list[Any]) -> Array:
 
 
 def joined(singles: list[bytes]) -> Array:
-    """Return singles as a fresh array. If any has `effect_params`, so has every record."""
+    """Return singles as a fresh array. If any has extras, so has every record."""
     if (records := _joined_as(singles, SINGLE)) is None:
-        size = repeat(_LONG_SINGLE.itemsize)
-        records = _joined_as(list(map(bytes.rjust, singles, size, repeat(b"\0"))), _LONG_SINGLE)
+        short = SINGLE.itemsize
+        singles = [NONE_PACKED + each if len(each) == short else each for each in singles]
+        records = _joined_as(singles, _LONG_SINGLE)
     assert records is not None
     return records
 
@@ -261,5 +250,5 @@ def singles_run(records: Array, coordinates: Array) -> Run:
     table = QuadTable(quads, pictures_of(quads["image"]), traits)
     run = Run(table, looks={"order": records["order"]})
     if records.dtype is _LONG_SINGLE:
-        run.looks["effect_params"] = records["effect_params"]
+        run.looks |= {name: records[name] for name, _ in PACKED_FIELDS}
     return run

@@ -1,4 +1,4 @@
-"""What quads are drawn under, compared by value: blend mode, clip, effect and shadow colour."""
+"""What quads are drawn under, compared by value: blend mode, clip, effect and so on."""
 
 from math import ceil
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -25,6 +25,8 @@ class Change(NamedTuple):
     clip: Numbers | None
     effect: Effect | Off | None
     shadow_color: Color | Off | None
+    antialias: bool | None
+    screen_sized: bool | None
 
 
 class State(NamedTuple):
@@ -35,10 +37,12 @@ class State(NamedTuple):
     effect: Effect | None = None
     uniforms: UniformValues = ()
     shadow_color: RGBA | None = None
+    antialias: bool = False
+    screen_sized: bool = False
 
     def nested(self, change: Change) -> "State":
         """Return the state inside this one. Clips intersect."""
-        blend, clip, effect, color = change
+        blend, clip, effect, color, antialias, screen_sized = change
         if effect is None:
             effect = self.effect
         elif effect is False:
@@ -54,6 +58,8 @@ class State(NamedTuple):
             effect,
             () if effect is None else uniform_values(effect),
             shadow_color,
+            self.antialias if antialias is None else _switch("antialias", antialias),
+            self.screen_sized if screen_sized is None else _switch("screen_sized", screen_sized),
         )
 
     def refreshed(self) -> "State":
@@ -61,6 +67,10 @@ class State(NamedTuple):
         if self.effect is None:
             return self
         return State(*self[:3], uniform_values(self.effect), *self[4:])
+
+
+def _switch(name: str, value: bool) -> bool:
+    return bool(values.choice(name, value, (True, False)))
 
 
 def intersection(a: Edges | None, b: Edges) -> Edges:

@@ -57,6 +57,13 @@ def fraction(name: str, value: Any) -> float:
     return checked
 
 
+def length(name: str, value: Any) -> float:
+    """Return a number that is not negative as a float."""
+    if (checked := number(name, value)) < 0:
+        raise ValueError(f"{name} must not be negative, not {value}")
+    return checked
+
+
 def integer(name: str, value: Any, minimum: int | None = None) -> int:
     """Return a whole number as an int. A float such as 3.0 counts; 3.5 does not."""
     if not number(name, value).is_integer():

@@ -8,6 +8,7 @@ import numpy as np
 
 from glsprites.batch.camera import unit
 from glsprites.batch.drawlist import DrawList
+from glsprites.batch.extras import USUAL_Z, Extras
 from glsprites.batch.looks import NO_PARAMS
 from glsprites.batch.singles import (
     QUICK_CHECK_FAILED,
@@ -15,7 +16,6 @@ from glsprites.batch.singles import (
     Box,
     cut_out,
     pack_look,
-    pack_params,
     pack_patch,
     pack_sprite,
 )
@@ -54,10 +54,10 @@ def read_look(sprite: Any) -> tuple[Point, RGBA, float, float]:
     )
 
 
-def read_params(sprite: Any) -> bytes:
-    """Return what goes in front of a sprite's single for its `effect_params`."""
-    params = sprite.effect_params
-    return b"" if params is NO_PARAMS or params is None else pack_params(params)
+def read_extras(sprite: Any) -> Extras:
+    """Read a sprite's extras, however they are defined, with None for each that is as usual."""
+    params, z, mask_id = sprite.effect_params, sprite.window_z, sprite.mask_id
+    return None if params is NO_PARAMS else params, None if z is USUAL_Z else z, mask_id or None
 
 
 def checked_size(fields: Fields) -> list[float]:

@@ -14,6 +14,7 @@ from glsprites.batch.looks import (
     POSITIONS,
     Checked,
     Frames,
+    Ids,
     Mask,
     Params,
     PerSprite,
@@ -51,6 +52,8 @@ class SpriteLayer:
         visible: Mask = True,
         order: float = 0,
         effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
     ) -> None:
         self._retained = Retained(sheet_table(sheet))
         self._sheet = sheet
@@ -64,7 +67,9 @@ class SpriteLayer:
             rotation=rotation,
             visible=visible,
             # A subclass's `extend` may not take these.
-            **_unless_default(opacity=opacity, effect_params=effect_params),
+            **_unless_default(
+                opacity=opacity, effect_params=effect_params, window_z=window_z, mask_id=mask_id
+            ),
         )
 
     def __len__(self) -> int:
@@ -102,6 +107,8 @@ class SpriteLayer:
         rotation: PerSprite | None = None,
         visible: Mask | None = None,
         effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
     ) -> None:
         """Change the given values for the sprites at an index, slice, index array or mask.
 
@@ -111,7 +118,7 @@ class SpriteLayer:
         given = {
             "positions": positions, "frames": frames, "scale": scale, "rotation": rotation,
             "tint": tint, "opacity": opacity, "shadow_depth": shadow_depth, "visible": visible,
-            "effect_params": effect_params,
+            "effect_params": effect_params, "window_z": window_z, "mask_id": mask_id,
         }  # fmt: skip
         changed = {name: value for name, value in given.items() if value is not None}
         if positions is not None:
@@ -130,6 +137,8 @@ class SpriteLayer:
         rotation: PerSprite = 0,
         visible: Mask = True,
         effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
     ) -> None:
         """Add sprites at the end, where they are painted last."""
         pairs, (count,) = looks.checked_positions(positions)
@@ -137,7 +146,9 @@ class SpriteLayer:
             "frames": frames, "scale": scale, "rotation": rotation,
             "tint": tint, "shadow_depth": shadow_depth, "visible": visible,
         }  # fmt: skip
-        given |= _unless_default(opacity=opacity, effect_params=effect_params)
+        given |= _unless_default(
+            opacity=opacity, effect_params=effect_params, window_z=window_z, mask_id=mask_id
+        )
         self._retained.extend(count, {"positions": pairs} | self._checked(given, count))
 
     def remove(self, where: Where) -> None:

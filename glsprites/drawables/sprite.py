@@ -6,7 +6,6 @@ for `left`, `top` and `current_frame`, which change so often that they are read 
 A sprite's own attributes start with `_gs_`, since subclasses have underscored names of their own.
 """
 
-import struct
 from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
@@ -14,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from glsprites.batch.drawlist import DrawList, Recorder, draw_list_of
-from glsprites.batch.looks import NO_PARAMS, Params
+from glsprites.batch.extras import USUAL_Z, pack_extras, params_in
+from glsprites.batch.looks import Params
 from glsprites.batch.memo import Memo
 from glsprites.batch.quads import HALF_PIXEL, TURNED, traits_of
 from glsprites.batch.singles import (
@@ -22,7 +22,6 @@ from glsprites.batch.singles import (
     UNTINTED,
     as_floats,
     joined,
-    pack_params,
     singles_run,
 )
 from glsprites.checks import values
@@ -67,7 +66,9 @@ class Sprite(HasWatchedFields):
     frames_across: int = _field("frames_across")
     shadow_depth: float = _field("shadow_depth")
     _gs_texture: Picture
-    _gs_params = b""  # Its `effect_params`, packed.
+    _gs_extras = b""  # Packed, if any has been set.
+    _gs_window_z: float | None = None
+    _gs_mask_id: int | None = None
 
     def __init__(
         self,
@@ -142,12 +143,32 @@ class Sprite(HasWatchedFields):
     @property
     def effect_params(self) -> tuple[float, ...]:
         """The four numbers that an effect reads as `gs_params`. Fewer may be set, or None."""
-        return struct.unpack("4f", self._gs_params) if self._gs_params else NO_PARAMS
+        return params_in(self._gs_extras)
 
     @effect_params.setter
     def effect_params(self, params: Params) -> None:
-        self._gs_params = b"" if params is None else pack_params(params)
+        self._gs_extras = pack_extras(params, self._gs_window_z, self._gs_mask_id)
         self._gs_single = None
+
+    @property
+    def window_z(self) -> float:
+        """The window depth, from 0 to 1, for `finish_draw(depth_test=True)`."""
+        return USUAL_Z if self._gs_window_z is None else self._gs_window_z
+
+    @window_z.setter
+    def window_z(self, z: float) -> None:
+        self._gs_extras = pack_extras(params_in(self._gs_extras), z, self._gs_mask_id)
+        self._gs_window_z, self._gs_single = None if z is None else float(z), None
+
+    @property
+    def mask_id(self) -> int:
+        """The number that `finish_draw(ids=...)` gives the sprite's pixels."""
+        return self._gs_mask_id or 0
+
+    @mask_id.setter
+    def mask_id(self, mask_id: int) -> None:
+        self._gs_extras = pack_extras(params_in(self._gs_extras), self._gs_window_z, mask_id)
+        self._gs_mask_id, self._gs_single = None if mask_id is None else int(mask_id), None
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -189,12 +210,14 @@ class Sprite(HasWatchedFields):
         except BaseException:
             draw_list.drop_unfinished()
             raise
+        if pivot is not None and draw_list.state.screen_sized:
+            draw_list.pin(len(draw_list.singles) - 1, complex(x - pivot[0], y - pivot[1]))
 
     def hit(self, point: Numbers, *, min_alpha: int = 1) -> bool:
         """Say whether the sprite's texel at a point has an alpha of at least `min_alpha`."""
         draw_list = DrawList()
         record_sprite(self, draw_list)
-        if draw_list.meshes:
+        if draw_list.geometry:
             raise ValueError("hit needs a rectangle, and fill_vertex_array gave another shape")
         run = singles_run(joined(draw_list.singles), as_floats(draw_list.coordinates))
         return topmost(point, run, min_alpha) is not None
@@ -211,10 +234,12 @@ class Sprite(HasWatchedFields):
         width = fields.checked_size(read)[0]
         red, green, blue, alpha = UNTINTED if self.tint is None else values.color("tint", self.tint)
         color = alpha << 24 | red << 16 | green << 8 | blue
+        z = fields.read_extras(self)[1]
+        z = USUAL_Z if z is None else z
         for index, (x, y) in enumerate(fields.corners(self, width)):
             tu = (left + index % 2 * across) / self.texture.width
             tv = (top + index // 2 * down) / self.texture.height
-            out[index] = x - HALF_PIXEL, y - HALF_PIXEL, 0.5, 1, color, tu, tv
+            out[index] = x - HALF_PIXEL, y - HALF_PIXEL, z, 1, color, tu, tv
         return out
 
 
@@ -280,8 +305,8 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
         except (KeyError, TypeError):
             single = pack_fields(read, NO_ORIGIN, UNTINTED, 0.0, 0.0, draw_list)
             draw_list.packed[fields.as_key(read)] = single
-    if sprite._gs_params:
-        single = b"".join((sprite._gs_params, single))
+    if sprite._gs_extras:
+        single = b"".join((sprite._gs_extras, single))
     if is_watched:
         sprite._gs_frame, sprite._gs_single = frame, single
     return single
@@ -300,6 +325,8 @@ def _has_our_look(kind: type) -> bool:
         "origin",
         "order",
         "effect_params",
+        "window_z",
+        "mask_id",
         "__getattribute__",
         "__setattr__",
     ):
@@ -315,20 +342,23 @@ def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
         record_own_vertices(sprite, draw_list)
         return
     read, (origin, tint, rotation, order) = fields.read_fields(sprite), fields.read_look(sprite)
-    single = fields.read_params(sprite) + pack_fields(
+    single = pack_extras(*fields.read_extras(sprite)) + pack_fields(
         read, origin, tint, rotation, order, draw_list
     )
     draw_list.add_single(single, *fields.checked_position(sprite, origin), None)
+    if draw_list.state.screen_sized:
+        draw_list.pin(len(draw_list.singles) - 1, complex(*fields.checked_position(sprite)))
 
 
 def record_own_vertices(sprite: Sprite, draw_list: DrawList) -> None:
     """Record what a subclass's `fill_vertex_array` gives."""
-    fields.checked_position(sprite)
+    left, top = fields.checked_position(sprite)
     fields.checked_source(read := fields.read_fields(sprite))
     fields.checked_size(read)
     vertices = np.zeros(4, VERTEX_DTYPE)
     returned: Array | None = sprite.fill_vertex_array(vertices)
     if returned is not None:
         vertices = check_vertex_array("fill_vertex_array's result", returned)
-    params = fields.read_params(sprite)
-    record_vertices(draw_list, vertices, sprite.texture, sprite.shadow_depth, sprite.order, params)
+    extras = fields.read_extras(sprite)
+    record_vertices(draw_list, vertices, sprite.texture, sprite.shadow_depth, sprite.order, extras)
+    draw_list.pin(len(draw_list.singles) - 1, complex(left, top))

@@ -28,7 +28,7 @@ def record_text(
     """Record `SpriteManager.draw_text`, given its packed look."""
     if not isinstance(font, Font):
         raise TypeError(f"font must be a Font, not {font!r}")
-    start = complex(*values.point("position", position))
+    start = pin = complex(*values.point("position", position))
     scale_x, scale_y = values.scale("scale", scale)
     turn = unit(rotation) if rotation else 1
     right, down = scale_x * turn, scale_y * turn * 1j  # One pixel of the text, on the screen.
@@ -39,6 +39,7 @@ def record_text(
     glyphs = layout_text(font, text, width, align)
     patches, coordinates, singles = patch_of.known, draw_list.coordinates, draw_list.singles
     draw_list.owners.append(font)
+    first = len(singles)
     try:
         for frame, x, y in glyphs:
             single = look + (patches.get(id(frame)) or patch_of(frame))
@@ -49,3 +50,4 @@ def record_text(
     except BaseException:
         draw_list.drop_unfinished()
         raise
+    draw_list.pin(first, pin)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from glsprites.batch.camera import unit
 from glsprites.batch.drawlist import DrawList, Recorder
+from glsprites.batch.extras import pack_extras
 from glsprites.checks.values import Numbers
 from glsprites.drawables import fields
 from glsprites.drawables.sprite import OWN_FILL, Sprite, record_afresh, record_own_vertices
@@ -40,6 +41,13 @@ class TextSprite(Sprite):
 
 @record_afresh.register
 def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
+    first = len(draw_list.singles)
+    _record_characters(sprite, draw_list)
+    if draw_list.state.screen_sized:
+        draw_list.pin(first, complex(*fields.checked_position(sprite)))
+
+
+def _record_characters(sprite: TextSprite, draw_list: DrawList) -> None:
     left, top = fields.checked_position(sprite)
     read, look = fields.read_fields(sprite), fields.read_look(sprite)
     fields.checked_source(_showing(read, 0))
@@ -49,9 +57,9 @@ def _record_text(sprite: TextSprite, draw_list: DrawList) -> None:
         _record_each(sprite, draw_list, frames, step)
         return
     used = {frame for _, frame in frames}
-    params = fields.read_params(sprite)
+    extras = pack_extras(*fields.read_extras(sprite))
     singles = {
-        each: params + fields.pack_fields(_showing(read, each), *look, draw_list) for each in used
+        each: extras + fields.pack_fields(_showing(read, each), *look, draw_list) for each in used
     }
     start = complex(left, top) + complex(*look[0])
     for index, frame in frames:

@@ -34,7 +34,7 @@ def record_things(things: Iterable[Thing], draw_list: DrawList) -> None:
         raise TypeError(f"draw_all takes a list of sprites, not {things!r}; draw takes one")
     with draw_list.all_or_nothing():
         for are_plain, group in _groups(things):
-            if are_plain and len(group) >= _WORTH_GATHERING:
+            if are_plain and len(group) >= _WORTH_GATHERING and not draw_list.state.screen_sized:
                 for start in range(0, len(group), _GATHERED_AT_ONCE):
                     record_plain_sprites(group[start : start + _GATHERED_AT_ONCE], draw_list)
             else:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from glsprites.batch.drawlist import DrawList
-from glsprites.batch.quads import HALF_PIXEL
-from glsprites.batch.singles import pack_look, pack_patch
+from glsprites.batch.extras import USUAL_Z, Extras, pack_extras
+from glsprites.batch.quads import FREE_QUAD, HALF_PIXEL, MESH
+from glsprites.batch.singles import Box, pack_look, pack_patch
 from glsprites.checks.values import LARGEST, Array
 from glsprites.model.texture import Picture
 
@@ -26,23 +27,35 @@ def check_vertex_array(name: str, array: object) -> Array:
     return array
 
 
+def checked_fields(vertices: Array) -> Array:
+    """Return each vertex's x, y, tu, tv and rhw, if they can be drawn."""
+    fields = np.stack([vertices[name] for name in ("x", "y", "tu", "tv", "rhw")], axis=1)
+    if not (abs(fields) < LARGEST).all() or (vertices["rhw"] <= 0).any():
+        raise ValueError(f"vertices must be finite, with rhw above zero, not {vertices}")
+    return fields
+
+
+def rgba_of(vertices: Array) -> Array:
+    """Return each vertex's colour as four bytes."""
+    return vertices["color"].copy().view(np.uint8).reshape(-1, 4)[:, [2, 1, 0, 3]]
+
+
 def record_vertices(
     draw_list: DrawList,
     vertices: Array,
     picture: Picture,
     shadow_depth: float,
     order: float,
-    params: bytes,
+    extras: Extras,
 ) -> None:
     """Record four vertices: as an ordinary quad if they make one, and otherwise as a mesh."""
-    fields = np.stack([vertices[name] for name in ("x", "y", "tu", "tv", "rhw")], axis=1)
-    if not (abs(fields) < LARGEST).all() or (vertices["rhw"] <= 0).any():
-        raise ValueError(f"vertices must be finite, with rhw above zero, not {vertices}")
+    fields = checked_fields(vertices)
     points = fields[:, :2].astype(np.float64)
     # Rounding to 256ths of a texel undoes the error of dividing by the texture's size.
     texels = np.rint(fields[:, 2:4] * np.array(picture.size) * 256) / 256
-    colors = vertices["color"].copy().view(np.uint8).reshape(4, 4)[:, [2, 1, 0, 3]]
+    colors = rgba_of(vertices)
 
+    depths = np.nan_to_num(vertices["z"]).clip(0, 1)
     is_even = (colors == colors[0]).all() and (vertices["rhw"] == vertices["rhw"][0]).all()
     is_sideways = _is_upright(points[:, ::-1]) and not _is_upright(points)
     if is_even and (is_sideways or _is_upright(points)) and _is_upright(texels):
@@ -53,16 +66,31 @@ def record_vertices(
     else:  # The whole texels round a mesh, at least one each way, are its source rectangle.
         first = np.floor(texels.min(axis=0))
         last = np.maximum(np.ceil(texels.max(axis=0)), first + 1)
-        rows = np.hstack([points - points[0], texels - first]), colors / 255, vertices["rhw"]
-        size, mesh = last - first, np.vstack(rows)  # As quad.glsl reads them.
+        rows = (
+            np.hstack([points - points[0], texels - first]),
+            colors / 255,
+            vertices["rhw"],
+            depths,
+        )
+        size, mesh = last - first, np.vstack(rows)  # As shapes.glsl reads them.
         look = pack_look(order=order, shadow_depth=shadow_depth)
     (x, y), (width, height), (left, top) = points[0] + HALF_PIXEL, size, first
     source = left, top, last[0] - left, last[1] - top
-    number = 0 if mesh is None else len(draw_list.meshes) + 1
-    patch = pack_patch(picture, (width, height), source, (0, 0), number)
-    if mesh is not None:
-        draw_list.meshes.append(mesh)
-    draw_list.add_single(params + look + patch, float(x), float(y), picture)
+    form = () if mesh is None else (FREE_QUAD, draw_list.geometry.add(mesh), MESH)
+    patch = pack_patch(picture, (width, height), source, (0, 0), *form)
+    packed = _with_depths(extras, depths, source)
+    draw_list.add_single(packed + look + patch, float(x), float(y), picture)
+
+
+def _with_depths(extras: Extras, depths: Array, source: Box) -> bytes:
+    """Pack a sprite's extras, with its vertices' depths in place of its own."""
+    params, _, mask_id = extras
+    if (depths == USUAL_Z).all():
+        return pack_extras(params, None, mask_id)
+    # A source that runs backwards has its corner at the quad's other side.
+    grid = depths.reshape(2, 2)[:: -1 if source[3] < 0 else 1, :: -1 if source[2] < 0 else 1]
+    (z, right), (below, _) = grid.tolist()
+    return pack_extras(params, z, mask_id, (right - z, below - z))
 
 
 def _is_upright(corners: Array) -> bool:

@@ -29,12 +29,13 @@ OUTPUTS: tuple[Output, ...] = get_args(Output)
 """What stages.frag can give as a sprite's first output."""
 
 SOURCE_OVER = ONE, ONE_MINUS_SRC_ALPHA, ONE, ONE_MINUS_SRC_ALPHA
+REPLACE = ONE, ZERO, ONE, ZERO
 _BY_SHADER = ONE, SRC1_COLOR, ONE, SRC1_ALPHA
 _PLAIN: dict[Blend, Factors] = {
     "alpha": SOURCE_OVER,
     "add": (ONE, ONE, ONE, ONE),
     "screen": (ONE, ONE_MINUS_SRC_COLOR, ONE, ONE_MINUS_SRC_ALPHA),
-    "replace": (ONE, ZERO, ONE, ZERO),
+    "replace": REPLACE,
     "erase": (ZERO, ONE_MINUS_SRC_ALPHA, ZERO, ONE_MINUS_SRC_ALPHA),
     "mask": (ZERO, SRC_ALPHA, ZERO, SRC_ALPHA),
 }

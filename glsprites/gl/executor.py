@@ -9,7 +9,7 @@ from glsprites.batch.effect import pad_of
 from glsprites.batch.rectangles import WORTH_A_CALL
 from glsprites.batch.state import BLENDS, intersection
 from glsprites.gl.attributes import VertexArray
-from glsprites.gl.blending import OUTPUTS, SOURCE_OVER, Pass, passes_of
+from glsprites.gl.blending import OUTPUTS, REPLACE, SOURCE_OVER, Pass, passes_of
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.guard import PAGES_UNIT
@@ -72,7 +72,7 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
         last_clip, last_program, last_store, last_array = state.clip, program, store, array
         if state.blend == "alpha":
             if not is_source_over:
-                gl.BlendFuncSeparate(*SOURCE_OVER)
+                gl.BlendFuncSeparate(*(REPLACE if "IDS" in batch.features else SOURCE_OVER))
             _draw_over(gl, batch, array, is_alone=len(steps) == 1)
             calls, is_source_over = calls + 1, True
         else:
@@ -132,5 +132,6 @@ def _view_uniforms(view: View, viewport: Viewport) -> dict[str, Any]:
         "focus": tuple(focus),
         "lens": (view.lens.real, view.lens.imag),
         "view_size": view.size,
+        "first_row": len(view.table_rows) * view.in_scenes,
         "to_clip": (2 / width, flip * 2 / height, -1, -flip),
     }

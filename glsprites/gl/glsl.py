@@ -27,7 +27,8 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 """
-_FRAGMENT_FILES = "varyings.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
+_QUAD_FILES = "view.glsl", "shapes.glsl", "quad.glsl"
+_FRAGMENT_FILES = "varyings.glsl", "coverage.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
 _OFFERED = frozenset({"gs_texel", "gs_size", "gs_tint", "gs_params", "gs_pixel"})
 _GLOBAL_NAME = re.compile(
     r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|in|out|VARYING) )*\w+ (\w+)", re.MULTILINE
@@ -45,7 +46,7 @@ def sources(reader: Reader, features: Features, effect: str | None, is_es: bool)
     macros = {name: name in features for name in FEATURES} | {"SAMPLES": "gs_texel" in shown}
     head = _ES_HEAD if is_es else _DESKTOP_HEAD
     head += "".join(f"#define {name} {int(value)}\n" for name, value in macros.items())
-    quad_stage = () if reader == "bake" else ("quad.glsl",)
+    quad_stage = () if reader == "bake" else _QUAD_FILES
     vertex = _prefixed(("varyings.glsl", *quad_stage, f"{reader}.vert"), shown)
     names = ("varyings.glsl", "baked.frag") if "BAKED" in features else _FRAGMENT_FILES
     fragment = _prefixed(names, shown)
@@ -89,7 +90,7 @@ def _prefixed(names: tuple[str, ...], shown: frozenset[str]) -> str:
 
 @cache
 def _our_names() -> frozenset[str]:
-    source = _read(*_FRAGMENT_FILES, "quad.glsl", "stream.vert", "layer.vert", "bake.vert")
+    source = _read(*_FRAGMENT_FILES, *_QUAD_FILES, "stream.vert", "layer.vert", "bake.vert")
     return frozenset(_GLOBAL_NAME.findall(source)) - {"main"}
 
 

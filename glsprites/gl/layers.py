@@ -101,5 +101,5 @@ def _for_gpu(name: str, rows: Array) -> Array:
 def _frame_rows(quads: Array) -> Array:
     """Return two rows for each frame, as layer.vert reads them."""
     corner, (left, top, width, height) = quads["corner"], quads["source"].T
-    fields = corner.real, corner.imag, width, height, left, top, quads["image"], quads["lookup"]
+    fields = corner.real, corner.imag, width, height, left, top, quads["image"], quads["detail"]
     return np.stack(fields, axis=1).reshape(-1, 4)

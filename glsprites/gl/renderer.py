@@ -1,16 +1,23 @@
 """Submits a frame's commands: sorts them, uploads what they need, and has their batches drawn."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from glsprites.batch.batcher import Batch, Driver, interleaved_stores, make_batches
+from glsprites.batch.batcher import (
+    READ_EXTRAS,
+    Batch,
+    Driver,
+    Purpose,
+    interleaved_stores,
+    make_batches,
+)
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, in_order
+from glsprites.batch.geometry import Geometry
 from glsprites.batch.retained import Retained
-from glsprites.checks.values import RGBA, Array, Size
+from glsprites.checks.values import RGBA, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.baking import Bakery
 from glsprites.gl.cache import Cache
@@ -25,7 +32,7 @@ from glsprites.gl.storage import Store, Table
 from glsprites.gl.stream import Stream
 from glsprites.gl.surface import Surface, Viewport
 from glsprites.gl.uniforms import Packed
-from glsprites.model.texture import Picture
+from glsprites.model.texture import Picture, RenderTarget
 
 _MANY_CALLS = 32
 
@@ -42,11 +49,22 @@ class DrawStats:
     bytes_uploaded: int = 0
 
 
+class _Plan(NamedTuple):
+    """What a frame's upload depends on, besides its commands."""
+
+    view: View
+    geometry: Geometry | None
+    is_opaque: bool
+    depth_test: bool
+    has_ids: bool
+
+
 @dataclass(slots=True)
 class _Frame:
     """A frame that has been uploaded, and needs only to be drawn."""
 
     steps: list[Step]
+    id_steps: list[Step]
     quads: int
     uploaded: int
 
@@ -61,6 +79,7 @@ class Renderer:
     def __init__(self, context: Context) -> None:
         self.context, self._gl = context, context.gl
         self._targets: Cache[Picture, Surface] = Cache(Surface.release)
+        self._id_target: RenderTarget | None = None
         self._make_copies()
         self._is_sound = True
 
@@ -71,33 +90,43 @@ class Renderer:
         viewport: Viewport,
         clear: RGBA | None,
         sort: bool,
-        meshes: Sequence[Array] = (),
+        geometry: Geometry | None = None,
+        depth_test: bool = False,
+        ids: Viewport | None = None,
     ) -> DrawStats:
-        """Draw a frame. All that can fail comes first, so a failure changes no pixel."""
+        """Draw a frame, and then its ids into another viewport if one is given.
+
+        All that can fail comes first, so a failure changes no pixel.
+        """
         if sort:
             commands = in_order(commands)
         if not self._is_sound:
             self._start_afresh()
         self._is_sound = False
-        is_opaque = clear is not None and clear[3] == 255
         general = viewport
-        if meshes and viewport.surface:
+        if geometry and viewport.surface:
             general = viewport._replace(framebuffer=viewport.surface.for_meshes())
+        plan = _Plan(view, geometry, clear is not None and clear[3] == 255, depth_test, bool(ids))
         try:
-            frame = self._upload(commands, view, meshes, is_opaque, viewport.surface is not None)
+            frame = self._upload(commands, plan, may_bake=viewport.surface is not None)
         except DeviceError as error:
             if not isinstance(error.__cause__, MemoryError):
                 raise
             self._start_afresh()
-            frame = self._upload(commands, view, meshes, is_opaque, may_bake=False)
+            frame = self._upload(commands, plan, may_bake=False)
         if clear is None:
             viewport.use(self._gl)
         else:
             viewport.clear(self._gl, clear)
+        if depth_test:
+            self.context.borrow_depth_test()
         calls = execute(self._gl, frame.steps, view, viewport, general)
         if calls > _MANY_CALLS:
             batches = [step.batch for step in frame.steps]
             self._images.share(interleaved_stores(batches, _MANY_CALLS // 2))
+        if ids:
+            ids.clear(self._gl, (0, 0, 0, 0))
+            calls += execute(self._gl, frame.id_steps, view, ids, ids)
         self._is_sound = True
         return DrawStats(frame.quads, calls, frame.uploaded)
 
@@ -118,6 +147,12 @@ class Renderer:
         return self._targets.get(target) or self._targets.add(
             target, self._new_surface(target.size)
         )
+
+    def id_viewport(self, size: Size) -> Viewport:
+        """Return somewhere to draw a frame's ids. It is kept for as long as the size stays."""
+        if self._id_target is None or self._id_target.size != size:
+            self._id_target = RenderTarget(size)
+        return self.surface_of(self._id_target).viewport
 
     def release(self) -> None:
         """Free all GPU memory."""
@@ -149,27 +184,35 @@ class Renderer:
         targets = self._targets
         return targets.get(target) or targets.add(target, Surface(self.context, target.size))
 
-    def _upload(
-        self,
-        commands: list[Command],
-        view: View,
-        meshes: Sequence[Array],
-        is_opaque: bool,
-        may_bake: bool,
-    ) -> _Frame:
+    def _upload(self, commands: list[Command], plan: _Plan, may_bake: bool) -> _Frame:
         self._targets.collect()
         self._layers.collect()
         self._programs.trim()
+        view, geometry, is_opaque, depth_test, has_ids = plan
         tables = list({command.payload.table: None for command in commands})
         placements, uploaded = self._images.prepare(tables)
         driver = self._driver if may_bake else self._driver._replace(is_worth_baking=None)
-        stream, batches, quads = make_batches(commands, view, placements, is_opaque, driver)
+        purpose: Purpose = "depth-tested colors" if depth_test else "colors"
+        stream, batches, quads = make_batches(
+            commands, view, placements, is_opaque, driver, purpose
+        )
+        for_colors = len(batches)
+        if has_ids:
+            plain = [each._replace(state=each.state._replace(blend="alpha")) for each in commands]
+            batches += make_batches(plain, view, placements, False, Driver(), "ids")[1]
 
         uploaded += self._stream.upload(stream)
-        if any("PARAMS" in batch.features and batch.layer is None for batch in batches):
-            uploaded += self._stream.upload_params(stream)
-        if view.in_scenes or meshes:
-            uploaded += self._table.write(np.concatenate(meshes) if meshes else view.table_rows)
+        if any(batch.features & READ_EXTRAS and batch.layer is None for batch in batches):
+            uploaded += self._stream.upload_extras(stream)
+        if view.in_scenes or geometry:
+            rows = [view.table_rows] * view.in_scenes + ([geometry.rows()] if geometry else [])
+            uploaded += self._table.write(np.concatenate(rows))
+        steps, size = self._steps(batches)
+        return _Frame(steps[:for_colors], steps[for_colors:], quads, uploaded + size)
+
+    def _steps(self, batches: list[Batch[Store]]) -> tuple[list[Step], int]:
+        """Make ready the GPU objects of each batch. Return them, and the bytes uploaded."""
+        uploaded = 0
         to_bake: dict[Store, bool] = {}
         for batch in batches:
             if batch.layer is not None:
@@ -193,7 +236,7 @@ class Renderer:
             array, table = (copy.array, copy.table) if copy else (self._stream.array, self._table)
             textures = [sampled[picture] for picture in uniforms.pictures] if uniforms else []
             steps.append(Step(batch, program, uniforms, textures, store, array, table))
-        return _Frame(steps, quads, uploaded + size)
+        return steps, uploaded + size
 
     def _copy_of(self, layer: Retained) -> LayerCopy:
         return self._layers.get(layer) or self._layers.add(layer, LayerCopy(self.context))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from glsprites.batch.commands import RunPart, params_of
+from glsprites.batch.commands import RunPart, extras_of
+from glsprites.batch.extras import EXTRAS
 from glsprites.batch.quads import QUAD
 from glsprites.gl.attributes import Attribute, VertexArray
 from glsprites.gl.context import api
@@ -18,12 +19,14 @@ class Stream:
 
     def __init__(self, context: Context) -> None:
         self._buffer = buffer = VertexBuffer(context)
-        self._params = VertexBuffer(context)
+        self._extras = extras = VertexBuffer(context)
         self._chunk = np.empty(_CHUNK, QUAD)
         self._bytes = self._chunk.view(np.uint8)
         self._discards = context.has_frames_in_flight
         stride = QUAD.itemsize
-        at = {name: field[1] for name, field in (QUAD.fields or {}).items()}
+        at = {
+            name: field[1] for kind in (QUAD, EXTRAS) for name, field in (kind.fields or {}).items()
+        }
         self.array = VertexArray(
             context.gl,
             [  # The inputs of stream.vert.
@@ -31,9 +34,11 @@ class Stream:
                 Attribute(buffer, 4, api.FLOAT, stride, at["across"]),
                 Attribute(buffer, 4, api.FLOAT, stride, at["source"]),
                 Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["tint"], normalized=True),
-                Attribute(buffer, 1, api.FLOAT, stride, at["shadow_depth"]),
-                Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["more_padding"]),
-                Attribute(self._params, 4, api.FLOAT, 16),
+                Attribute(buffer, 2, api.FLOAT, stride, at["scene"]),
+                Attribute(buffer, 4, api.UNSIGNED_BYTE, stride, at["traits"]),
+                Attribute(extras, 4, api.FLOAT, EXTRAS.itemsize, at["effect_params"]),
+                Attribute(extras, 4, api.FLOAT, EXTRAS.itemsize, at["window_z"]),
+                Attribute(extras, 2, api.FLOAT, EXTRAS.itemsize, at["pin"]),
             ],
         )
 
@@ -55,14 +60,14 @@ class Stream:
                     filled = 0
         return uploaded
 
-    def upload_params(self, parts: list[RunPart]) -> int:
-        """Upload the `effect_params` of those same quads, and return the number of bytes."""
-        rows = params_of(parts)
-        self._params.resize(rows.nbytes)
-        return self._params.write(rows, 0)
+    def upload_extras(self, parts: list[RunPart]) -> int:
+        """Upload the extras of those same quads, and return the number of bytes."""
+        rows = extras_of(parts).view(np.uint8)
+        self._extras.resize(rows.nbytes)
+        return self._extras.write(rows, 0)
 
     def release(self) -> None:
         """Free the GPU memory."""
         self.array.release()
         self._buffer.release()
-        self._params.release()
+        self._extras.release()

@@ -9,7 +9,7 @@ import numpy as np
 
 from glsprites.batch.rectangles import has_quick_rasteriser
 from glsprites.batch.state import Edges, intersection
-from glsprites.checks.values import RGBA, Pixels, Rect, Size
+from glsprites.checks.values import RGBA, Array, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
@@ -52,6 +52,16 @@ class Viewport(NamedTuple):
                 "blended; bind a normalised or a float one, or draw into a RenderTarget"
             )
         return self._replace(is_float=True) if kind.value == api.FLOAT else self
+
+    def has_depth(self, gl: GL) -> bool:
+        """Say whether this is a host's framebuffer with a depth buffer."""
+        if self.surface is not None:
+            return False
+        kind, attachment = ctypes.c_int(), api.DEPTH_ATTACHMENT if self.framebuffer else api.DEPTH
+        gl.GetFramebufferAttachmentParameteriv(
+            api.DRAW_FRAMEBUFFER, attachment, api.OBJECT_TYPE, ctypes.byref(kind)
+        )
+        return kind.value != 0
 
     @property
     def size(self) -> Size:
@@ -191,6 +201,11 @@ def read(context: Context, viewport: Viewport, out: Pixels) -> None:
     else:
         _read(gl, viewport, out)
     gl.check("read the pixels")
+
+
+def read_ids(context: Context, viewport: Viewport, out: Array) -> None:
+    """Fill a contiguous `uint32` array with the ids that stages.frag has drawn as bytes."""
+    read(context, viewport, out.view(np.uint8).reshape(*out.shape, 4))
 
 
 def _read(gl: GL, viewport: Viewport, out: Pixels) -> None:

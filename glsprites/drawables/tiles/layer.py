@@ -47,6 +47,8 @@ class MapLayer:
         self.sort_objects = False
         self._order = 0.0
         self._effect_params: tuple[float, ...] = NO_PARAMS
+        self._window_z: float | None = None
+        self._mask_id = 0
         self._shadow_depth: float | Array = 0.0
         self._offset = 0j
         self._tint: RGBA = _UNTINTED
@@ -127,6 +129,24 @@ class MapLayer:
     def effect_params(self, params: Params) -> None:
         self._effect_params = LOOKS["effect_params"].check_one("effect_params", params)
 
+    @property
+    def window_z(self) -> float | None:
+        """The window depth, from 0 to 1, for `depth_test`. With None it is its group's, or 0.5."""
+        return self._window_z
+
+    @window_z.setter
+    def window_z(self, z: float | None) -> None:
+        self._window_z = None if z is None else LOOKS["window_z"].check_one("window_z", z)
+
+    @property
+    def mask_id(self) -> int:
+        """The number that `ids` gives the layer's pixels. With 0 it is its group's."""
+        return self._mask_id
+
+    @mask_id.setter
+    def mask_id(self, mask_id: int) -> None:
+        self._mask_id = LOOKS["mask_id"].check_one("mask_id", mask_id)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
@@ -201,15 +221,15 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
     if content.before_tint and is_tinted(layer):
         table = content.before_tint(table)
-    run = Run(table, quads.indexes, points, are_tiles=content.is_grid and view.is_tilted)
+    run = Run(table, quads.indexes, points, are_tiles=content.is_grid)
     if (orders := _orders(lineage, quads, shifts)) is not None:
         run.looks["order"] = orders
     if (tint := _tint(lineage)) != WHITE:
         run.looks["tint"] = np.broadcast_to(np.uint32(tint), points.shape)
     if deepest:
         run.looks["shadow_depth"] = content.shadow_depths(depth, quads)
-    if params := [each._effect_params for each in lineage if any(each._effect_params)]:
-        run.looks["effect_params"] = repeated(np.array(params, np.float32).sum(0), len(points))
+    for name, value in _extras(lineage).items():
+        run.looks[name] = repeated(np.array(value, np.float32), len(points))
     if view.in_scenes:
         run.scenes = np.arange(len(low), dtype=np.int32).repeat(quads.counts)
     return [run]
@@ -220,6 +240,19 @@ def _lineage(layer: MapLayer | None) -> Iterator[MapLayer]:
     while layer is not None:
         yield layer
         layer = layer._group
+
+
+def _extras(lineage: list[MapLayer]) -> dict[str, Any]:
+    """Return the sum of any `effect_params`, and the innermost `window_z` and `mask_id`."""
+    extras: dict[str, Any] = {}
+    for layer in lineage:
+        if any(layer._effect_params):
+            extras["effect_params"] = np.add(extras.get("effect_params", 0), layer._effect_params)
+        if layer._window_z is not None:
+            extras.setdefault("window_z", layer._window_z)
+        if layer._mask_id:
+            extras.setdefault("mask_id", layer._mask_id)
+    return extras
 
 
 def _orders(lineage: list[MapLayer], quads: VisibleQuads, shifts: Array) -> Array | None:

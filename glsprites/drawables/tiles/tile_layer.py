@@ -76,6 +76,8 @@ class TileLayer(MapLayer):
         shadow_depth: float = 0,
         order: float = 0,
         effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
     ) -> None:
         quads = TileQuads(sheet)
         array = _frame_indexes(tiles, sheet)
@@ -93,6 +95,10 @@ class TileLayer(MapLayer):
         self.order = order
         if effect_params is not None:
             self.effect_params = effect_params
+        if window_z is not None:
+            self.window_z = window_z
+        if mask_id is not None:
+            self.mask_id = mask_id
 
     @property
     def sheet(self) -> Sheet:

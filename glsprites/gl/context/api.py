@@ -31,6 +31,7 @@ _TYPES: dict[str, Any] = {
     "b": ctypes.c_ubyte,
     "i": ctypes.c_int,
     "f": ctypes.c_float,
+    "d": ctypes.c_double,
     "p": ctypes.c_void_p,
     "s": ctypes.c_char_p,
 }
@@ -60,6 +61,9 @@ _SIGNATURES = {
     "DeleteShader": "vi",
     "DeleteTextures": "vip",
     "DeleteVertexArrays": "vip",
+    "DepthMask": "vb",
+    "DepthRange": "vdd",
+    "DepthRangef": "vff",
     "Disable": "vi",
     "Disablei": "vii",
     "DrawArrays": "viii",
@@ -112,6 +116,7 @@ UNSIGNED_BYTE, INT, UNSIGNED_INT, FLOAT, COMPONENT_TYPE = 0x1401, 0x1404, 0x1405
 RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
 NEAREST, LINEAR, REPEAT, SAMPLER_2D = 0x2600, 0x2601, 0x2901, 0x8B5E
 DEPTH_ATTACHMENT, DEPTH_COMPONENT, DEPTH_COMPONENT16 = 0x8D00, 0x1902, 0x81A5
+DEPTH, OBJECT_TYPE = 0x1801, 0x8CD0
 BGRA, RGBA8, RGBA32F = 0x80E1, 0x8058, 0x8814
 TRIANGLES, TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D, TEXTURE0 = 4, 5, 0x8892, 0x0DE1, 0x84C0
 PIXEL_UNPACK_BUFFER, MAX_DRAW_BUFFERS = 0x88EC, 0x8824

@@ -82,7 +82,7 @@ class Context:
         self._switchable = switchable
         self._destroy, self.is_shared = destroy, destroy is None
         self._is_abandoned = False
-        self._unit_guards: dict[int, guard.Guard] = {}
+        self._other_guards: dict[object, guard.Guard] = {}
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
@@ -146,11 +146,18 @@ class Context:
 
     def borrow_units(self, count: int) -> None:
         """Have some of the effects' texture units put back too, when the context is next left."""
+        self._borrow(guard.effect_settings, count)
+
+    def borrow_depth_test(self) -> None:
+        """Test against the host's depth buffer, until the context is next left."""
+        self._borrow(guard.depth_settings)
+
+    def _borrow(self, settings: Callable[..., list[guard.Setting]], *arguments: int) -> None:
         if self.is_shared:
-            if count not in self._unit_guards:
-                self._unit_guards[count] = guard.Guard(guard.effect_settings(self.gl, count))
+            if (key := (settings, arguments)) not in self._other_guards:
+                self._other_guards[key] = guard.Guard(settings(self.gl, *arguments))
             previous, saved = self._entered[-1]
-            self._entered[-1] = previous, saved + self._unit_guards[count].prepare()
+            self._entered[-1] = previous, saved + self._other_guards[key].prepare()
 
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""

@@ -53,6 +53,7 @@ _ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING, _CURRENT_PROGRAM = 0x8894, 0x85B5,
 _ACTIVE_TEXTURE, _TEXTURE_BINDING_2D, _SAMPLER_BINDING = 0x84E0, 0x8069, 0x8919
 _RENDERBUFFER, _RENDERBUFFER_BINDING = 0x8D41, 0x8CA7
 _PRIMITIVE_RESTART, _PRIMITIVE_RESTART_INDEX, _CUBE_MAP_SEAMLESS = 0x8F9D, 0x8F9E, 0x884F
+_POLYGON_OFFSET_FILL, _DEPTH_RANGE, _DEPTH_WRITEMASK = 0x8037, 0x0B70, 0x0B72
 _PROFILE_MASK, _CORE_PROFILE = 0x9126, 1
 
 Query: TypeAlias = tuple[Callable[[Any], object], int]
@@ -154,6 +155,22 @@ def drawing_settings(gl: GL) -> list[Setting]:
 def effect_settings(gl: GL, units: int) -> list[Setting]:
     """Return what a frame changes whose effects have up to so many samplers."""
     return [setting for unit in EFFECT_UNITS[:units] for setting in _unit_settings(gl, unit)]
+
+
+def depth_settings(gl: GL) -> list[Setting]:
+    """Return the settings that test a window depth against a host's, and write none."""
+
+    def set_range(*bits: int) -> None:
+        near, far = struct.unpack("2f", struct.pack("2i", *bits))
+        (gl.DepthRangef if gl.is_es else gl.DepthRange)(near, far)
+
+    whole_range = list(struct.unpack("2i", struct.pack("2f", 0, 1)))
+    return [
+        _capability(gl, _SWITCHED_OFF["DEPTH_TEST"], 1),
+        _capability(gl, _POLYGON_OFFSET_FILL, 0),
+        _integer(gl, _DEPTH_WRITEMASK, gl.DepthMask, wanted=0),
+        Setting([(partial(gl.GetFloatv, _DEPTH_RANGE), 2)], set_range, whole_range),
+    ]
 
 
 def attaching_settings(gl: GL) -> list[Setting]:

@@ -1,0 +1,1 @@
+"""Rectangles, lines, circles, polygons and panels, each turned into quads."""

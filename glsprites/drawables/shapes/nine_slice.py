@@ -1,0 +1,64 @@
+"""A frame stretched over a rectangle, with its corners kept."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from glsprites.batch.drawlist import DrawList
+from glsprites.batch.quads import TILE
+from glsprites.batch.singles import Box, pack_patch
+from glsprites.checks import values
+from glsprites.checks.values import Numbers
+from glsprites.model.frame import Border, Frame, checked_border
+
+_Range: TypeAlias = tuple[float, float]
+
+
+def record_nine_slice(
+    draw_list: DrawList, frame: Frame, rect: Numbers, border: int | Numbers | None, look: bytes
+) -> None:
+    """Record `draw_nine_slice`, given its packed look."""
+    if border is None:
+        _, _, width, height = frame.untrimmed
+        border = frame.border or (width // 3, height // 3) * 2
+    sides = checked_border(np.resize(border, np.shape(border) or 4), frame.untrimmed)
+    box, first = values.box("rect", rect), len(draw_list.singles)
+    traits = TILE if draw_list.state.antialias else 0  # Soft edges would show as seams.
+    for (x, y, across, down), source in _nine_slices(frame, box, sides):
+        patch = pack_patch(frame.texture, (across, down), source, (0, 0), traits=traits)
+        draw_list.add_single(look + patch, x, y, frame)
+    draw_list.pin(first, complex(*box[:2]))
+
+
+def _nine_slices(frame: Frame, box: Box, border: Border) -> Iterator[tuple[Box, Box]]:
+    """Yield the destination and the source of each slice that has any pixels.
+
+    They come from the top left of the screen, so that no shadow falls on an earlier slice.
+    """
+    columns, rows = (sorted(_slices(frame, box, border, axis)) for axis in (0, 1))
+    for (y, height), (top, source_height) in rows:
+        for (x, width), (left, source_width) in columns:
+            yield (x, y, width, height), (left, top, source_width, source_height)
+
+
+def _slices(frame: Frame, box: Box, border: Border, axis: int) -> Iterator[tuple[_Range, _Range]]:
+    start, length = box[axis::2]
+    before, after = border[axis::2]
+    origin, whole = frame.untrimmed[axis::2]
+    offset, trimmed = frame.rect[axis::2]
+    # Borders shrink together where they do not fit, and a negative length mirrors.
+    fit = length / max(abs(length), before + after, 1e-9)
+    edges = start, start + before * fit, start + length - after * fit, start + length
+    cuts = origin, origin + before, origin + whole - after, origin + whole
+    for (low, high), (first, last) in zip(pairwise(edges), pairwise(cuts), strict=True):
+        if first == last and 0 < first - origin < whole:  # No middle: stretch the next texel.
+            last += 1
+        kept_first, kept_last = max(first, 0), min(last, trimmed)
+        if kept_first < kept_last and low != high:
+            stretch, size = (high - low) / (last - first), kept_last - kept_first
+            yield (
+                (low + (kept_first - first) * stretch, size * stretch),
+                (offset + kept_first, size),
+            )

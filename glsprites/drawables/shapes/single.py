@@ -1,0 +1,86 @@
+"""One rectangle, line or circle, with the careful checks."""
+
+import math
+from typing import NamedTuple
+
+from glsprites.batch.drawlist import DrawList
+from glsprites.batch.extras import Extras, pack_extras
+from glsprites.batch.quads import BOX, DISC
+from glsprites.batch.singles import Box, pack_look
+from glsprites.batch.state import State
+from glsprites.checks import values
+from glsprites.checks.values import Color, Numbers, Point
+from glsprites.drawables.shapes.forms import BAR_PATCH, BOX_PATCH, white_patch
+
+
+class Paint(NamedTuple):
+    """The look of a shape, unchecked."""
+
+    color: Color
+    opacity: float
+    order: float
+    shadow_depth: float
+    extras: Extras
+
+    def packed(self, size: Point, angle: float = 0) -> bytes:
+        """Check it, and return what goes in front of a shape's patch."""
+        color, opacity, order, shadow_depth, extras = self
+        rgba = values.color("color", color)
+        return pack_extras(*extras) + pack_look(rgba, opacity, size, angle, order, shadow_depth)
+
+
+def record_rect(draw_list: DrawList, rect: Numbers, outline: float | None, paint: Paint) -> None:
+    """Record `draw_rect`."""
+    box = values.box("rect", rect)
+    boxes, patch = [box], BOX_PATCH
+    if outline is not None:
+        thick = values.length("outline", outline)
+        if thick and needs_hollow_boxes(draw_list.state):
+            patch = white_patch(BOX, thick)
+        else:
+            boxes = _outline_pieces(box, thick)
+    for x, y, width, height in boxes:
+        draw_list.add_single(paint.packed((width, height)) + patch, x, y, None)
+
+
+def needs_hollow_boxes(state: State) -> bool:
+    """Say whether an outline must be one hollow quad, and not four that leave the middle out.
+
+    Those would show their seams if they were soft, and could not follow a camera's corners.
+    """
+    return state.antialias or state.screen_sized
+
+
+def record_line(
+    draw_list: DrawList, start: Numbers, end: Numbers, width: float, paint: Paint
+) -> None:
+    """Record `draw_line`."""
+    (x, y), (end_x, end_y) = values.point("start", start), values.point("end", end)
+    length = values.number("the line's length", math.hypot(end_x - x, end_y - y))
+    angle = math.degrees(math.atan2(end_y - y, end_x - x))
+    look = paint.packed((length, values.length("width", width)), angle)
+    draw_list.add_single(look + BAR_PATCH, x, y, None)
+
+
+def record_circle(
+    draw_list: DrawList, center: Numbers, radius: float, outline: float | None, paint: Paint
+) -> None:
+    """Record `draw_circle`."""
+    (x, y), size = values.point("center", center), values.length("radius", radius)
+    thick = 0 if outline is None else values.length("outline", outline)
+    size = 0 if outline == 0 else size
+    draw_list.add_single(paint.packed((size, size)) + white_patch(DISC, thick), x, y, None)
+
+
+def _outline_pieces(box: Box, thick: float) -> list[Box]:
+    """Return a box's border as four boxes that do not overlap, or as one if it fills the box."""
+    x, y, width, height = box
+    x, y, width, height = min(x, x + width), min(y, y + height), abs(width), abs(height)
+    if 2 * thick >= min(width, height):
+        return [box]
+    return [
+        (x, y, width, thick),
+        (x, y + thick, thick, height - 2 * thick),
+        (x + width - thick, y + thick, thick, height - 2 * thick),
+        (x, y + height - thick, width, thick),
+    ]

@@ -1,0 +1,482 @@
+"""The drawing calls that a manager and a scene batch share. They check and copy their arguments."""
+
+from collections.abc import Iterable
+from math import atan2, hypot, pi
+from types import FunctionType
+from typing import Any, Literal, TypeVar
+
+from numpy import ndarray
+
+from glsprites.assets.font import Font
+from glsprites.assets.sheet import Sheet
+from glsprites.batch.drawlist import Recorder, StateBlock, draw_list_of
+from glsprites.batch.effect import Effect
+from glsprites.batch.extras import pack_extras
+from glsprites.batch.looks import Frames, Ids, Mask, Params, PerSprite, Scales, Tints
+from glsprites.batch.quads import SCALED, TINTED, TURNED
+from glsprites.batch.runs import bulk_run
+from glsprites.batch.singles import (
+    ONE,
+    QUICK_CHECK_FAILED,
+    ZERO,
+    as_frame,
+    pack_look,
+    pack_with_patch,
+    shadow_look,
+)
+from glsprites.batch.state import Blend, Change, Off
+from glsprites.checks import values
+from glsprites.checks.arrays import Positions
+from glsprites.checks.values import Array, Color, Numbers
+from glsprites.drawables.shapes.bulk import circles_run, lines_run, rects_run
+from glsprites.drawables.shapes.forms import BAR_PATCH, BOX_PATCH
+from glsprites.drawables.shapes.nine_slice import record_nine_slice
+from glsprites.drawables.shapes.pieces import checked_look
+from glsprites.drawables.shapes.polyline import record_polyline
+from glsprites.drawables.shapes.single import (
+    Paint,
+    needs_hollow_boxes,
+    record_circle,
+    record_line,
+    record_rect,
+)
+from glsprites.drawables.shapes.triangles import record_polygon, record_triangles
+from glsprites.drawables.text import record_text
+from glsprites.drawables.things import Thing, record_thing, record_things
+from glsprites.model.frame import Anchor, Frame
+from glsprites.model.texture import Picture
+
+_DEGREES = 180 / pi
+_UPRIGHT = SCALED | TINTED  # The traits of a shape.
+_TURNED = _UPRIGHT | TURNED
+
+
+class Drawing(Recorder):
+    """The base of `SpriteManager` and `SceneBatch`."""
+
+    _gs_scenes: int | None = None  # How many scenes a bulk call's arrays may have.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._list = draw_list_of(self)
+
+    def draw(self, thing: Thing) -> None:
+        """Draw a `Sprite`, `TextSprite`, `SpriteLayer`, `TileLayer`, `TileMap` or map layer.
+
+        A sprite's fields are copied now; the others are read at `finish_draw`. This does not
+        call a subclass's own `draw`.
+        """
+        record_thing(thing, self._list)
+
+    def draw_all(self, sprites: Iterable[Thing]) -> None:
+        """Do what `draw` of each would, faster. A list or a set is quicker than a generator."""
+        record_things(sprites, self._list)
+
+    def blit(
+        self,
+        frame: Frame | Picture,
+        position: Numbers,
+        *,
+        shadow_depth: float = 0,
+        tint: Color | None = None,
+        opacity: float = 1,
+        scale: float | Numbers = 1,
+        rotation: float = 0,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Draw a frame with its anchor on `position`, or a texture with its top left there.
+
+        `scale` (a number, or x and y; negative mirrors) and `rotation` (degrees clockwise) act
+        about the anchor. `tint` multiplies colour and alpha, and `opacity`, from 0 to 1, the
+        tint's alpha. A `shadow_depth` above zero adds a shadow that far right and down. `order`
+        counts when the frame is finished with `sort`. `effect_params` is up to four numbers, which
+        an effect reads as `gs_params`. `window_z` is for `depth_test`, and `mask_id` for `ids`.
+        """
+        try:  # The quick check that singles.py describes.
+            x, y = position
+            if type(x) is not float or type(y) is not float:
+                if type(x) is ndarray:  # Before numpy 2.4, `float` takes an array of one number.
+                    raise TypeError
+                x, y = float(+x), float(+y)
+            if not (x < 1e15 and x > -1e15 and y < 1e15 and y > -1e15):
+                raise ValueError
+        except QUICK_CHECK_FAILED:
+            x, y = values.point("position", position)
+        draw_list = self._list
+        patch, single = draw_list.packed.get(id(frame)) or draw_list.note_frame(frame)
+        if tint is not None or not (opacity is ONE is scale and rotation is ZERO is order):
+            single = pack_look(tint, opacity, scale, rotation, order, shadow_depth) + patch
+        elif shadow_depth is not ZERO:
+            is_number = type(shadow_depth) is int or type(shadow_depth) is float
+            depth = shadow_depth if is_number else values.number("shadow_depth", shadow_depth)
+            single = shadow_look(depth) + patch
+        if not effect_params is window_z is mask_id is None:
+            single = pack_extras(effect_params, window_z, mask_id) + single
+        try:  # This is `add_single`, written out.
+            draw_list.coordinates.append(x)
+            draw_list.coordinates.append(y)
+            draw_list.singles.append(single)
+        except BaseException:
+            draw_list.drop_unfinished()
+            raise
+
+    def draw_many(
+        self,
+        sheet: Sheet,
+        positions: Positions,
+        frames: Frames = 0,
+        *,
+        shadow_depth: PerSprite = 0,
+        tint: Tints = None,
+        opacity: PerSprite = 1,
+        scale: Scales = 1,
+        rotation: PerSprite = 0,
+        order: PerSprite = 0,
+        visible: Mask = True,
+        effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
+    ) -> None:
+        """Do what a loop of `blit` would for `(n, 2)` positions, with no Python work per sprite.
+
+        A number, string or tuple is one value for all. An array or list has one for each
+        sprite: `(n,)`, or `(n, 2)` for scale, or `(n, 3 or 4)` for tint, or `(n, up to 4)` for
+        `effect_params`. `visible` has booleans. A masked array, as any argument, hides the sprites
+        of its masked rows. Raises `IndexError` for a frame outside the sheet.
+        """
+        run, _ = bulk_run(
+            sheet,
+            positions,
+            frames,
+            self._gs_scenes,
+            shadow_depth=shadow_depth,
+            tint=tint,
+            opacity=opacity,
+            scale=scale,
+            rotation=rotation,
+            order=order,
+            visible=visible,
+            effect_params=effect_params,
+            window_z=window_z,
+            mask_id=mask_id,
+        )
+        self._list.add(run)
+
+    def draw_text(
+        self,
+        font: Font,
+        text: str,
+        position: Numbers,
+        *,
+        width: float | None = None,
+        align: Literal["left", "center", "right"] = "left",
+        anchor: Anchor | None = None,
+        shadow_depth: float = 0,
+        tint: Color | None = None,
+        opacity: float = 1,
+        scale: float | Numbers = 1,
+        rotation: float = 0,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Draw text with the block's top left on `position`; the look is that of `blit`.
+
+        Lines wrap to `width`, which is measured before scaling. They align within it, or
+        without one within the widest line. `anchor` is a point of the block, or a word such as
+        `"center"` or `"bottom"`, to put on `position` instead of the top left.
+        """
+        record_text(
+            self._list,
+            font,
+            text,
+            position,
+            width=width,
+            align=align,
+            anchor=anchor,
+            scale=scale,
+            rotation=rotation,
+            look=pack_extras(effect_params, window_z, mask_id)
+            + pack_look(tint, opacity, scale, rotation, order, shadow_depth),
+        )
+
+    def draw_rect(
+        self,
+        rect: Numbers,
+        color: Color,
+        *,
+        outline: float | None = None,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Fill a rectangle, or draw a border `outline` pixels thick just inside it."""
+        if (
+            outline is effect_params is window_z is mask_id is None
+            and opacity is ONE
+            and order is ZERO is shadow_depth
+        ):
+            try:  # The quick check that singles.py describes.
+                x, y, width, height = rect
+                rgb = color if type(color) is tuple else values.color("color", color)
+                r, g, b, a = rgb if len(rgb) == 4 else (*rgb, 255)
+                if hypot(x, y, width, height) < 1e15:
+                    single = pack_with_patch(
+                        0.0, 0.0, width, height, r, g, b, a, 0.0, _UPRIGHT, BOX_PATCH
+                    )
+                    self._list.add_single(single, float(x), float(y), None)
+                    return
+            except QUICK_CHECK_FAILED:
+                pass
+        paint = Paint(color, opacity, order, shadow_depth, (effect_params, window_z, mask_id))
+        record_rect(self._list, rect, outline, paint)
+
+    def draw_line(
+        self,
+        start: Numbers,
+        end: Numbers,
+        color: Color,
+        *,
+        width: float = 1,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Draw a line with square-cut ends, centred on the segment between two points.
+
+        Pixel centres lie at halves, so a thin line along row 5 has y = 5.5.
+        """
+        if (
+            effect_params is window_z is mask_id is None
+            and opacity is ONE
+            and order is ZERO is shadow_depth
+        ):
+            try:  # The quick check that singles.py describes.
+                (x, y), (end_x, end_y) = start, end
+                rgb = color if type(color) is tuple else values.color("color", color)
+                r, g, b, a = rgb if len(rgb) == 4 else (*rgb, 255)
+                if hypot(x, y, end_x, end_y, width) < 1e15 and width >= 0:
+                    x, y = float(x), float(y)
+                    right, down = float(end_x) - x, float(end_y) - y
+                    size, angle = hypot(right, down), atan2(down, right) * _DEGREES
+                    traits = _TURNED if angle else _UPRIGHT
+                    single = pack_with_patch(
+                        0.0, angle, size, width, r, g, b, a, 0.0, traits, BAR_PATCH
+                    )
+                    self._list.add_single(single, x, y, None)
+                    return
+            except QUICK_CHECK_FAILED:
+                pass
+        paint = Paint(color, opacity, order, shadow_depth, (effect_params, window_z, mask_id))
+        record_line(self._list, start, end, width, paint)
+
+    def draw_circle(
+        self,
+        center: Numbers,
+        radius: float,
+        color: Color,
+        *,
+        outline: float | None = None,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Fill a disc, or draw a ring `outline` pixels thick just inside it."""
+        paint = Paint(color, opacity, order, shadow_depth, (effect_params, window_z, mask_id))
+        record_circle(self._list, center, radius, outline, paint)
+
+    def draw_polygon(
+        self,
+        points: Positions,
+        color: Tints,
+        *,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Fill a convex or concave polygon. An array or a list of colours has one for each point.
+
+        What is filled where the edges cross is not defined.
+        """
+        look = checked_look(order, shadow_depth, (effect_params, window_z, mask_id))
+        record_polygon(self._list, points, color, opacity, look)
+
+    def draw_polyline(
+        self,
+        points: Positions,
+        color: Color,
+        *,
+        width: float = 1,
+        closed: bool = False,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Draw a line through some points, with pointed joints. No pixel is blended twice."""
+        look = checked_look(order, shadow_depth, (effect_params, window_z, mask_id))
+        record_polyline(self._list, points, color, opacity, width, bool(closed), look)
+
+    def draw_triangles(
+        self,
+        texture: Picture | None,
+        vertices: Array,
+        indexes: Array | list[int] | None = None,
+        *,
+        shadow_depth: float = 0,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Draw `VERTEX_DTYPE` records, three to a triangle or as `indexes` chooses them.
+
+        They are pre-transformed, so a pixel's centre is a whole number, and `rhw` is 1 unless
+        there is perspective. Raises `IndexError` for an index outside the vertices.
+        """
+        look = checked_look(order, shadow_depth, (effect_params, None, mask_id))
+        record_triangles(self._list, texture, vertices, indexes, opacity, look)
+
+    def draw_rects(
+        self,
+        rects: Positions,
+        colors: Tints,
+        *,
+        outline: PerSprite | None = None,
+        shadow_depth: PerSprite = 0,
+        opacity: PerSprite = 1,
+        order: PerSprite = 0,
+        visible: Mask = True,
+        effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
+    ) -> None:
+        """Do what a loop of `draw_rect` would for `(n, 4)` rectangles. See `draw_many`."""
+        look = _bulk_look(shadow_depth, opacity, order, visible, effect_params, window_z, mask_id)
+        are_hollow = needs_hollow_boxes(self._list.state)
+        self._list.add(rects_run(rects, colors, outline, are_hollow, self._gs_scenes, look))
+
+    def draw_lines(
+        self,
+        starts: Positions,
+        ends: Positions,
+        colors: Tints,
+        *,
+        width: PerSprite = 1,
+        shadow_depth: PerSprite = 0,
+        opacity: PerSprite = 1,
+        order: PerSprite = 0,
+        visible: Mask = True,
+        effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
+    ) -> None:
+        """Do what a loop of `draw_line` would for `(n, 2)` ends. See `draw_many`."""
+        look = _bulk_look(shadow_depth, opacity, order, visible, effect_params, window_z, mask_id)
+        self._list.add(lines_run(starts, ends, colors, width, self._gs_scenes, look))
+
+    def draw_circles(
+        self,
+        centers: Positions,
+        radii: PerSprite,
+        colors: Tints,
+        *,
+        outline: PerSprite | None = None,
+        shadow_depth: PerSprite = 0,
+        opacity: PerSprite = 1,
+        order: PerSprite = 0,
+        visible: Mask = True,
+        effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
+    ) -> None:
+        """Do what a loop of `draw_circle` would for `(n, 2)` centres. See `draw_many`."""
+        look = _bulk_look(shadow_depth, opacity, order, visible, effect_params, window_z, mask_id)
+        self._list.add(circles_run(centers, radii, colors, outline, self._gs_scenes, look))
+
+    def draw_nine_slice(
+        self,
+        frame: Frame | Picture,
+        rect: Numbers,
+        *,
+        border: int | Numbers | None = None,
+        shadow_depth: float = 0,
+        tint: Color | None = None,
+        opacity: float = 1,
+        order: float = 0,
+        effect_params: Params = None,
+        window_z: float | None = None,
+        mask_id: int | None = None,
+    ) -> None:
+        """Stretch a frame over `rect`, keeping its corners at their size where there is room.
+
+        `border` is one thickness or `(left, top, right, bottom)`. It defaults to the frame's
+        own, and failing that to a third of each side.
+        """
+        look = pack_look(tint, opacity, order=order, shadow_depth=shadow_depth)
+        extras = pack_extras(effect_params, window_z, mask_id)
+        record_nine_slice(self._list, as_frame(frame), rect, border, extras + look)
+
+    def state(
+        self,
+        *,
+        blend: Blend | None = None,
+        clip: Numbers | None = None,
+        effect: Effect | Off | None = None,
+        shadow_color: Color | Off | None = None,
+        antialias: bool | None = None,
+        screen_sized: bool | None = None,
+    ) -> StateBlock:
+        """Apply a blend mode, a clip rectangle, an effect and so on to what is recorded inside.
+
+        States nest: clips intersect, what is left out is inherited, and `False` switches an outer
+        effect or shadow colour off. `clip` is in screen pixels, whatever the camera. A shadow
+        is `shadow_color` times the texel's alpha, and always blends `"alpha"`.
+
+        With `antialias`, a pixel at an edge takes the share of it that is covered as its alpha.
+        With `screen_sized`, positions go through the camera, but sizes stay in screen pixels.
+        """
+        return StateBlock(
+            self._list, Change(blend, clip, effect, shadow_color, antialias, screen_sized)
+        )
+
+    def abort_draw(self) -> None:
+        """Forget what has been recorded since the last frame was finished."""
+        self._list.clear()
+
+
+_Public = TypeVar("_Public", bound=type[Drawing])
+
+
+def owning_its_calls(public: _Public) -> _Public:
+    """Give a class its own copy of each drawing call, so that Python's errors name that class."""
+    for name, call in vars(Drawing).items():
+        if not name.startswith("_") and name not in vars(public):
+            copy = FunctionType(call.__code__, call.__globals__, name, call.__defaults__)
+            copy.__kwdefaults__, copy.__annotations__ = call.__kwdefaults__, call.__annotations__
+            copy.__qualname__, copy.__module__ = f"{public.__name__}.{name}", public.__module__
+            setattr(public, name, copy)
+    return public
+
+
+def _bulk_look(*options: Any) -> dict[str, Any]:
+    names = "shadow_depth", "opacity", "order", "visible", "effect_params", "window_z", "mask_id"
+    return dict(zip(names, options, strict=True))
