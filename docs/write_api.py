@@ -66,6 +66,7 @@ def section(name, value):
 
 def page():
     values = {name: getattr(gs, name) for name in sorted(gs.__all__, key=str.lower)}
+    values |= {f"effects.{name}": getattr(gs.effects, name) for name in gs.effects.__all__}
     values["testing.assert_matches"] = glsprites.testing.assert_matches
     index = " ·\n".join(f"[{name}](#{name.lower().replace('.', '')})" for name in values)
     return "\n".join([HEAD, index + "\n", *(section(*item) for item in values.items())])

@@ -1,8 +1,10 @@
 """A fast, pixel-exact OpenGL sprite renderer.
 
-The names in `__all__`, and those of `glsprites.testing`, are the whole public interface.
+The names in `__all__`, and those of `glsprites.effects` and `glsprites.testing`, are the whole
+public interface.
 """
 
+from glsprites import effects as effects
 from glsprites.assets.font import Font
 from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import Camera

@@ -21,7 +21,7 @@ LAYERS = [
     ["text"],
     ["assets"],
     ["batch"],
-    ["drawables"],
+    ["drawables", "effects"],
     ["drawing"],
     ["gl"],
     ["device"],
@@ -139,4 +139,5 @@ def test_the_public_names_are_these():
         *("TileLayer", "TileMap", "MapLayer", "MapObject", "MapTile"),
         *("Camera", "Effect", "hit", "pick", "AssetError", "DeviceError"),
     }
+    assert gs.effects.__all__ == ["blur", "dissolve", "flash", "outline", "palette"]
     assert glsprites.testing.__all__ == ["assert_matches"]
