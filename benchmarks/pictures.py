@@ -96,4 +96,6 @@ def _texels(
         color = texels * (1.0 if pose.tint is None else pose.tint[index] / 255)
         if pose.brightness is not None:
             color[:, :3] *= pose.brightness[index]
+        if pose.effect_params is not None:
+            color[:, :3] += (255 - color[:, :3]) * pose.effect_params[index, 0]
         yield (ys[inside], xs[inside]), color

@@ -19,6 +19,7 @@ WORKLOADS = {
     "single": "a frame of one moving sprite",
     "clips": "moving, each in a clip of its own",
     "uniforms": "moving, each with its own value of an effect's uniform",
+    "flash": "moving, each with a flash of its own",
     "widgets": "moving, each with a clip and a texture of its own",
     "images": "a still layer with an image of its own for each sprite",
     "tiles": "a screen of three tile layers that scroll",
@@ -65,6 +66,7 @@ CALLS = Job("cpu", "calls", 10_000)
 SINGLE = Job("cpu", "single", 1)
 CLIPS = Job("cpu", "clips", 1000)
 UNIFORMS = Job("cpu", "uniforms", 1000)
+FLASH = Job("cpu", "flash", 5000)
 WIDGETS = Job("cpu", "widgets", 10_000, 16)
 IMAGES = Job("cpu", "images", 10_000, 16)
 PLAIN_FRAME = Job("frame", "moving", 10_000)
@@ -97,7 +99,7 @@ FULL_RUN = (
     Job("cpu", "textures", 10_000),
     Job("cpu", "text", 1000),
     Job("cpu", "guard", 1),
-    *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, WIDGETS, IMAGES),
+    *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, FLASH, WIDGETS, IMAGES),
     *_SPRITE_FRAMES,
     *(TEXT_FRAME, SCENES, TILES, WRITE, READ, LABEL, MULTIPLIED),
 )

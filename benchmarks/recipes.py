@@ -98,6 +98,10 @@ def _pose(job: Job, positions: Array, index: int) -> Pose:
             pose = pose._replace(clips=np.hstack([positions.astype(int) - half, 2 * half]))
         case "uniforms":
             pose = pose._replace(brightness=rng.uniform(0.3, 1, count))
+        case "flash":
+            params = np.zeros((count, 4), np.float32)
+            params[:, 0] = rng.uniform(0, 1, count)
+            pose = pose._replace(effect_params=params)
         case "text":
             scores = rng.integers(500, 5000, count) * _POSES + index
             pose = pose._replace(texts=tuple(f"HP:{score}" for score in scores))

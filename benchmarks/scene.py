@@ -23,6 +23,7 @@ class Pose(NamedTuple):
     Positions are whole pixels with y down: a sprite's centre, or a label's top left. `scale`
     has one number a sprite, or x and y. `frames` stand in for the scene's own, `clips` are
     `(x, y, width, height)`, and `brightness` is an effect's uniform that multiplies the colour.
+    `effect_params` has four numbers a sprite, and the first is how far it flashes to white.
     `scroll` is the point of a tile map that is at the screen's top left.
     """
 
@@ -34,6 +35,7 @@ class Pose(NamedTuple):
     frames: Array | None = None
     clips: Array | None = None
     brightness: Array | None = None
+    effect_params: Array | None = None
     scroll: tuple[int, int] = (0, 0)
 
     @property

@@ -85,6 +85,12 @@ def _no_cliffs() -> Iterator[Target]:
     yield ratio(plan.MULTIPLIED, "large-sheet", "small-sheet", "<=", _SAME)
 
 
+def _effects() -> Iterator[Target]:
+    for name in "Sprite", "draw_many":
+        yield count(plan.FLASH, f"{name}-flash", "draw_calls", 1)
+        yield ratio(plan.FLASH, f"{name}-flash", f"{name}-tinted", "<=", 1.5)
+
+
 def _against_the_release() -> Iterator[Target]:
     def at_most(share: float, job: Job, name: str) -> Target:
         return ratio(job, name, release.name_of(name), "<=", share)
@@ -149,6 +155,7 @@ TARGETS = (
     *_one_at_a_time(),
     *_sprite_objects(),
     *_no_cliffs(),
+    *_effects(),
     *_against_the_release(),
     *_guard(),
     *_whole_frames(),

@@ -131,7 +131,7 @@ def test_without_its_commit_the_release_is_skipped_with_a_note(tmp_path, monkeyp
 
 
 PAINTED = "changing", "sizes", "animated", "calls", "clips", "uniforms", "widgets", "images"
-PAINTED += "tiles", "write", "read", "label", "multiplied"
+PAINTED += "tiles", "write", "read", "label", "multiplied", "flash"
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_whole_frames_are_compared_only_with_those_of_the_same_work(tmp_path):
 
 
 def test_every_value_changes_between_poses_so_that_no_setter_can_skip_its_work():
-    for workload in "changing", "rotated", "tinted", "rects", "lines", "clips", "uniforms":
+    for workload in "changing", "rotated", "tinted", "rects", "lines", "clips", "uniforms", "flash":
         first, second = scene_of(Job("cpu", workload, 5000)).poses
         for before, after in zip(first.arrays.values(), second.arrays.values(), strict=True):
             assert (before != after).reshape(5000, -1).any(axis=1).all()

@@ -39,6 +39,10 @@ class _WithSprites(Ours):
             sizes = self._sizes(pose)
             sides, origins = rows(sizes[:, 0]), rows(sizes / 2)
             return [corners, sides, origins, rows(pose.rotation), rows(pose.tint)]
+        if self.scene.workload == "tinted":
+            return [corners, rows(pose.tint)]
+        if self.scene.workload == "flash":
+            return [corners, rows(pose.arrays["effect_params"][:, 0])]
         return [corners]
 
     def _sizes(self, pose: Pose) -> Array:
@@ -65,6 +69,11 @@ class Sprites(_WithSprites):
         elif self.scene.workload == "animated":
             for sprite, frame in each:
                 sprite.current_frame = frame
+                sprite.draw()
+        elif self.scene.workload == "tinted":
+            for sprite, corner, tint in each:
+                sprite.left, sprite.top = corner
+                sprite.tint = tint
                 sprite.draw()
         else:
             for sprite, corner in each:
