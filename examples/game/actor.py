@@ -43,12 +43,12 @@ class Actor:
     def is_at(self, point, time):
         return gs.hit(point, self.frame(time), self.position, scale=(self.mirror, 1), min_alpha=0)
 
-    def draw(self, manager, time, tint=None):
+    def draw(self, manager, time, flash=0):
         manager.blit(
             self.frame(time),
             self.position.round(),
             scale=(self.mirror, 1),
             shadow_depth=2,
-            tint=tint,
+            effect_params=flash,
             order=self.position[1],
         )

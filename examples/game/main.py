@@ -3,6 +3,7 @@
 import numpy as np
 from art import CURSOR, VIEW
 from hud import draw_hud, portrait_at
+from night import draw_night
 from play import Game
 
 import glsprites as gs
@@ -16,9 +17,10 @@ HEADINGS = {
 
 
 def draw(manager, game):
-    """Draw the world through its camera, sorted by y, and then the HUD over it."""
+    """Draw the world through its camera, sorted by y, and then the night and the HUD over it."""
     game.draw(manager)
     manager.finish_draw(clear="black", camera=game.camera, sort=True)
+    draw_night(manager, game)
     draw_hud(manager, game)
     manager.finish_draw()
 

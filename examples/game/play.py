@@ -4,13 +4,15 @@ import numpy as np
 from actor import Actor
 from art import ITEMS, VIEW
 from particles import Particles
-from world import GROUND, World
+from world import World
 
 import glsprites as gs
 
 HEARTS = 3
 REACH, SIGHT, WHIRL = 10, 96, 36  # In pixels.
 MIDDLE = np.array([0, -6])  # From an actor's feet.
+SAFE = 1.5  # The seconds after a hit in which a hero flashes, and cannot be hit again.
+FLASH, OUTLINE = gs.effects.flash("white"), gs.effects.outline("#fff6e0")
 
 
 class Game:
@@ -93,17 +95,22 @@ class Game:
                 slime.walk(self.world, np.array([np.cos(angle), np.sin(angle)]), dt / 3)
             if gap < REACH and self.time >= max(self.safe_until, self.dash_until):
                 self.hearts -= 1
-                self.safe_until = self.time + 1.5
+                self.safe_until = self.time + SAFE
                 self.particles.burst("sparkle", self.hero.position + MIDDLE, 20, tint="red")
 
     def draw(self, manager):
         time = self.world.map.time = self.time
         manager.draw(self.world.map)
-        ring = ITEMS.frame_at("ring", time)
-        manager.blit(ring, self.hero.position.round() - (0, 1), order=GROUND)
-        blinks = time < self.safe_until and time % 0.2 < 0.1
         for actor in self.heroes + self.slimes:
-            actor.draw(manager, time, "red" if blinks and actor is self.hero else None)
+            if actor is not self.hero:
+                actor.draw(manager, time)
+            elif time < self.safe_until:
+                since_hit = time + SAFE - self.safe_until
+                with manager.state(effect=FLASH):  # Each flash dies away in 0.3 seconds.
+                    actor.draw(manager, time, flash=1 - since_hit / 0.3 % 1)
+            else:
+                with manager.state(effect=OUTLINE):
+                    actor.draw(manager, time)
         xs, ys = self.coins.T
         bobbing = np.stack([xs, ys - 7 + 1.5 * np.sin(4 * time - xs / 24)], axis=1)
         spins = ITEMS.animations["coin"].index_at(time - xs / 200)

@@ -20,6 +20,8 @@ class World:
         props.sort_objects = True  # So that people can go behind them.
         props.shadow_depth = [prop.properties.get("shadow", 1) for prop in props.objects]
         self.walls = np.array([shape.bounds for prop in props.objects for shape in prop.shapes])
+        lit = [prop for prop in props.objects if prop.type.startswith(("lantern", "campfire"))]
+        self.lamps = [(x + w / 2, y + h / 2) for x, y, w, h in (prop.bounds for prop in lit)]
 
     def is_free(self, point, swims):
         """Say whether a body fits at a point."""

@@ -117,6 +117,37 @@ def test_slimes_take_the_hearts_of_one_who_stands_still(game):
     assert (game.hearts, game.is_over) == (0, True)
 
 
+def seen(main, game):
+    """Return the game's picture, and the rows and columns of the hero's opaque pixels in it."""
+    with gs.Device.headless(VIEW) as device:
+        main.draw(gs.SpriteManager(device), game)
+        frame = game.hero.frame(game.time)
+        left, top = game.hero.position - game.camera.position + np.divide(VIEW, 2) - frame.anchor
+        rows, columns = np.nonzero(frame.pixels[..., 3] == 255)
+        return device.read()[..., :3], rows + int(top), columns + int(left)
+
+
+def test_the_hero_has_an_outline_and_flashes_when_hit(main, game):
+    picture, rows, columns = seen(main, game)
+    assert picture[rows[0] - 1, columns[0]].tolist() == [255, 246, 224]
+    assert picture[rows, columns].min() < 100
+    game.slimes[0].position[:] = game.hero.position - (0, 4)
+    play(game, (0, 0), 1 / 30)
+    game.particles.update(9)  # The sparks would be in the way.
+    picture, rows, columns = seen(main, game)
+    assert game.hearts == 2 and picture[rows, columns].min() == 255
+
+
+def test_night_darkens_the_world_but_not_the_hero_or_the_hud(main, game):
+    day, *_ = seen(main, game)
+    game.time = 15
+    night, rows, columns = seen(main, game)
+    assert night[40:90, :60].mean() < day[40:90, :60].mean() / 2
+    own = game.hero.frame(game.time).pixels
+    assert (night[rows, columns] == own[own[..., 3] == 255, :3]).all()
+    assert (night[8:24, 8:130] == day[8:24, 8:130]).all()
+
+
 def test_a_whirl_pops_only_the_near_slime_and_the_last_coin_wins(game):
     game.hero.position[:] = 450, 180
     game.use_gift()
