@@ -140,6 +140,17 @@ def test_click_removes_the_picked_sprite(play, run, tmp_path):
     assert np.flatnonzero(~play("picking", script)["visible"]).tolist() == [picked]
 
 
+def test_click_starts_a_new_shockwave(play):
+    def script(window):
+        point_as_in_a_screenshot(window)
+        yield 0.5
+        x11.xdotool("click", 1)
+        yield from frames_until(lambda: window.pressed("mouse_left"))
+        yield 0.1
+
+    assert play("shockwave", script)["wave"].uniforms["radius"] == pytest.approx(15)
+
+
 def test_camera_follows_the_arrow_keys(play):
     def script(window):
         point_as_in_a_screenshot(window)
