@@ -204,6 +204,24 @@ def test_an_effect_follows_the_filter_and_the_shadows_colour(manager, case, filt
     assert worst(drawn(manager), expected(model, filter, shade, **look)) <= tolerance(look)
 
 
+@pytest.mark.parametrize("way", ["Sprite", "SpriteLayer"])
+@pytest.mark.parametrize("case", CASES)
+def test_sprites_and_layers_draw_what_the_model_says(manager, case, way):
+    (effect, params, model), frame, look = CASES[case], frame_of(ART), LOOKS["all"]
+    if way == "Sprite":
+        thing = gs.Sprite(manager, (0, 0, *frame.rect[2:]), frame.texture, frame.rect[:2])
+        thing.width, thing.height = np.multiply(frame.rect[2:], look["scale"])
+        thing.origin = np.multiply(frame.anchor, look["scale"])
+        thing.left, thing.top = np.subtract(CENTER, thing.origin)
+        thing.rotation, thing.tint = look["rotation"], look["tint"]
+        thing.shadow_depth, thing.effect_params = look["shadow_depth"], params
+    else:
+        thing = gs.SpriteLayer(gs.Sheet([frame]), [CENTER], effect_params=params, **look)
+    with manager.state(effect=effect):
+        manager.draw(thing)
+    assert worst(drawn(manager), expected(model, **look)) <= tolerance(look)
+
+
 @pytest.mark.parametrize("case", [name for name in CASES if "dissolve" not in name])
 def test_trimming_changes_nothing(manager, case):
     effect, params, _ = CASES[case]
