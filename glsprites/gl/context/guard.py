@@ -154,7 +154,8 @@ def drawing_settings(gl: GL) -> list[Setting]:
 
 def effect_settings(gl: GL, units: int) -> list[Setting]:
     """Return what a frame changes whose effects have up to so many samplers."""
-    return [setting for unit in EFFECT_UNITS[:units] for setting in _unit_settings(gl, unit)]
+    settings = (each for unit in EFFECT_UNITS[:units] for each in _unit_settings(gl, unit))
+    return [each._replace(wanted=None) for each in settings]  # Drawing binds our own samplers.
 
 
 def depth_settings(gl: GL) -> list[Setting]:

@@ -6,6 +6,7 @@ import random
 import hosting
 import numpy as np
 import pytest
+from painter import solid
 
 import glsprites as gs
 
@@ -43,7 +44,7 @@ VALUES = gl("""
     ARRAY_BUFFER_BINDING ELEMENT_ARRAY_BUFFER_BINDING PIXEL_PACK_BUFFER_BINDING
     PIXEL_UNPACK_BUFFER_BINDING UNIFORM_BUFFER_BINDING ACTIVE_TEXTURE
 """)
-UNITS = 0, 1, 2, 31
+UNITS = *range(12), 31
 FACTORS = gl("ZERO ONE SRC_ALPHA DST_COLOR ONE_MINUS_SRC_COLOR CONSTANT_COLOR")
 EQUATIONS = gl("FUNC_ADD FUNC_SUBTRACT MIN MAX")
 
@@ -182,6 +183,27 @@ def test_random_state_changes_no_pixel_and_comes_back(display, system, profile, 
             np.testing.assert_array_equal(unchanged_by(device.read), expected)
         unchanged_by(device.reset)
         unchanged_by(device.close)
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_the_units_of_an_effects_samplers_come_back(display, count):
+    terms = "+".join(f"texture(t[{n}], uv + 1.0)" for n in range(count))
+    glsl = f"uniform sampler2D t[{count}]; vec4 effect(vec4 c, vec2 uv) {{ return {terms}; }}"
+    textures = [solid((1 << n, 0, 0)) for n in range(count)]
+    effect, dice = gs.Effect(glsl, uniforms={"t": textures}), random.Random(count)
+    with hosting.host(), gs.Device.attach() as device:
+        manager, scenes = gs.SpriteManager(device), gs.SceneBatch(device, 2, (1, 1))
+        for _ in range(3):
+            scramble_bindings(dice)
+            scramble_switches(dice, "core")
+            before = snapshot("core")
+            for each in manager, scenes:
+                with each.state(effect=effect):
+                    each.blit(textures[0], (0, 0))
+            manager.finish_draw()
+            assert device.read()[0, 0, 0] == 2**count - 1
+            assert (scenes.render(clear="black")[..., 0] == 2**count - 1).all()
+            assert snapshot("core") == before
 
 
 def test_state_comes_back_after_an_error(display):
