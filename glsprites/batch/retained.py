@@ -114,8 +114,7 @@ class Retained:
         """Add sprites at the end, given every one of the `DRAWN` arrays."""
         rows = slice(self._count, self._count + count)
         self._resize(rows.stop)
-        for name in _OPTIONAL.keys() & self._arrays.keys():
-            self._arrays[name][rows] = _OPTIONAL[name]
+        self._write(rows, {name: _OPTIONAL[name] for name in _OPTIONAL.keys() & self._arrays})
         self.update(rows, checked)
 
     def remove(self, rows: slice | Array) -> None:
