@@ -29,9 +29,8 @@ class ObjectContent(Content):
         self._objects = tuple(objects)
         self._numbers = np.array(numbers, np.intp)  # For each quad, the index of its object.
         self._is_visible = np.array([each.visible for each in posed], bool)
-        self._low, self._high = boxes(quads := self._quads.table.quads)
-        edges = abs(np.stack([quads["across"], quads["down"]], axis=1))
-        self.texel_size = float((edges / quads["source"][:, 2:].clip(min=1)).max(initial=1))
+        self._low, self._high = boxes(self._quads.table.quads)
+        self.texel_size = self._quads.texel_size
 
     @property
     def objects(self) -> tuple[MapObject, ...]:

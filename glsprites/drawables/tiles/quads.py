@@ -25,7 +25,7 @@ class TileQuads:
         if frame_indexes is None:
             frame_indexes = np.arange(len(sheet))
         self.frame_indexes = np.append(frame_indexes, -1)
-        self.reach = reach(self.table.quads)
+        self.reach, self.texel_size = reach(self.table.quads), _texel_size(self.table.quads)
 
     def select(self, indexes: Array, points: Array, counts: Array) -> VisibleQuads:
         """Return the quads at `indexes`."""
@@ -42,6 +42,14 @@ def boxes(quads: Array) -> tuple[Array, Array]:
         corner + np.minimum(across, 0) + np.minimum(down, 0),
         corner + np.maximum(across, 0) + np.maximum(down, 0),
     )
+
+
+def _texel_size(quads: Array) -> float:
+    """Return the greatest width or height of the box round any one texel of the quads."""
+    width, height = quads["source"][:, 2:].clip(min=1).T
+    across, down = quads["across"] / width, quads["down"] / height
+    extents = abs(across.real) + abs(down.real), abs(across.imag) + abs(down.imag)
+    return float(np.max(extents, initial=1))
 
 
 def reach(quads: Array) -> tuple[Array, Array]:

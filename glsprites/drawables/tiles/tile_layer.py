@@ -31,7 +31,7 @@ class CellContent(Content):
 
     def __init__(self, quads: TileQuads, cells: Cells, grid: Grid) -> None:
         self.quads, self.cells, self.grid = quads, cells, grid
-        self._culler = Culler(cells, grid)
+        self._culler, self.texel_size = Culler(cells, grid), quads.texel_size
 
     def visible_quads(self, low: Array, high: Array) -> VisibleQuads | None:
         least, greatest = self.quads.reach
