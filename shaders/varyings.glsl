@@ -81,7 +81,7 @@ flat VARYING vec3 traits; // x: its filter; y: is tilted, or CUT; z: is a mesh.
 
 // How far an effect's pad reaches along the quad's two edges.
 vec2 pad_in_pixels() {
-    return PADDED == 1 ? pad * quad_box.zw / max(source.zw, 1e-6) : vec2(0.0);
+    return PADDED == 1 ? pad * sign(source.zw) * quad_box.zw / max(source.zw, 1e-6) : vec2(0.0);
 }
 #else
 VARYING vec2 page_uv;
