@@ -1,13 +1,15 @@
 """Puts a program's GLSL together from the files in `shaders/`, its features and a user's effect.
 
 Every global name of ours gets a prefix, so that an effect may use any name for itself. Only the
-`gs_` names that an effect uses without declaring them keep their plain spelling.
+`gs_` names that an effect uses without declaring them keep their plain spelling. An effect's own
+`main`, or a name of its own that starts as ours do, gets another prefix.
 """
 
 import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -17,6 +19,7 @@ from glsprites.batch.effect import without_comments
 Reader: TypeAlias = Literal["stream", "layer", "bake"]
 
 PREFIX = "glsprites_"
+_USERS_PREFIX = "glspritesuser_"
 
 _DESKTOP_HEAD = "#version 330 core\n"
 _ES_HEAD = """#version 300 es
@@ -30,13 +33,14 @@ precision highp sampler2D;
 _QUAD_FILES = "view.glsl", "shapes.glsl", "quad.glsl"
 _FRAGMENT_FILES = "varyings.glsl", "coverage.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
 _OFFERED = frozenset({"gs_texel", "gs_size", "gs_tint", "gs_params", "gs_pixel"})
+_DECLARED = re.compile(r"\b(?:bool|u?int|float|[biu]?vec\d|mat\d\w*)\s+(\w+)")
 _GLOBAL_NAME = re.compile(
     r"^(?:layout\(.*?\) )?(?:(?:flat|const|uniform|in|out|VARYING) )*\w+ (\w+)", re.MULTILINE
 )
 
 # An effect's lines are numbered from far past our own, since drivers differ over source numbers.
 _USER_LINE_BASE = 10_000
-_RUN_EFFECT = f"vec4 {PREFIX}run_effect(vec4 c_, vec2 uv_) {{ return effect(c_, uv_); }}"
+_RUN_EFFECT = "vec4 @run_effect(vec4 @c, vec2 @uv) { return effect(@c, @uv); }".replace("@", PREFIX)
 _LOGGED_LINE = re.compile(r"(?:WARNING: )?\b\d+[:(](\d+)(?:\(\d+\)|\))?\s*:\s*(.*)")
 
 
@@ -52,15 +56,20 @@ def sources(reader: Reader, features: Features, effect: str | None, is_es: bool)
     fragment = _prefixed(names, shown)
     if effect:
         body = re.sub(r"(?m)^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"))
+        body = re.sub(r"\b(?=main\b|glsprites)", _USERS_PREFIX, body)
         fragment += "".join(f"#undef {name}\n" for name in (*macros, "VARYING"))
-        fragment += f"#define main {PREFIX}users_main\n#line {_USER_LINE_BASE + 1}\n"
-        fragment += f"{body}\n{_RUN_EFFECT}"
+        fragment += f"#line {_USER_LINE_BASE + 1}\n{body}\n{_RUN_EFFECT}"
     return f"{head}#define VARYING out\n{vertex}", f"{head}#define VARYING in\n{fragment}"
+
+
+def as_written(text: str) -> str:
+    """Return a driver's text with an effect's names spelt as the effect has them."""
+    return re.sub(rf"\b{_USERS_PREFIX}", "", text)
 
 
 def explained(log: str, effect: str | None) -> str:
     """Quote the user's line that the driver's first error is about."""
-    lines = (effect or "").split("\n")
+    log, lines = as_written(log), (effect or "").split("\n")
     for found in _LOGGED_LINE.finditer(log):
         number = int(found[1]) - _USER_LINE_BASE
         if effect and number > 0 and "warning" not in found[0].lower().partition("`")[0]:
@@ -74,11 +83,17 @@ def _used_by(effect: str) -> frozenset[str]:
     """Return the `gs_` names that an effect mentions, but has no global or macro of its own for."""
     code = without_comments(effect).replace("\\\n", "")
     own = set(re.findall(r"#\s*define\s+(\w+)", code))
-    depth = 0
-    for token in re.findall(r"\w+|[(){}]", re.sub(r"#.*", "", code)):
-        depth += (token in "({") - (token in ")}")
-        if depth == 0:
+    for macro in re.findall(r"#\s*define.*", code):
+        own.update(_DECLARED.findall(macro))
+    braces = brackets = 0
+    for before, token in pairwise(["", *re.findall(r"\w+|[(){},]", re.sub(r"#.*", "", code))]):
+        braces += (token == "{") - (token == "}")
+        brackets += (token == "(") - (token == ")")
+        # Out here, a name in brackets is a parameter if it has a type, or else a macro declares it.
+        if braces == 0 and (brackets == 0 or before in ("(", ",")):
             own.add(token)
+    if not re.search(r"\bgs_texel\s*\(|#\s*define.*\bgs_texel\b", code):
+        own.add("gs_texel")  # It is never called, so it can only be a variable.
     return _OFFERED.intersection(re.findall(r"\w+", code)) - own
 
 

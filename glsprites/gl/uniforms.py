@@ -6,10 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glsprites.batch.effect import UniformValues, Value
+from glsprites.batch.effect import UniformValues, Value, without_comments
 from glsprites.gl.context import api
 from glsprites.gl.context.guard import EFFECT_UNITS
+from glsprites.gl.glsl import as_written
 from glsprites.model.texture import Picture
+
+# GL's numbers for every kind of sampler in GLSL 3.30: of floats, of integers, and multisampled.
+_SAMPLER_TYPES = (
+    range(0x8B5D, 0x8B65), range(0x8DC0, 0x8DC6), range(0x8DC9, 0x8DD9), range(0x9108, 0x910E),
+)  # fmt: skip
 
 
 class Packed(NamedTuple):
@@ -23,7 +29,9 @@ class EffectUniforms:
     """The user's uniforms that the compiler has kept, given as moderngl's objects by name."""
 
     def __init__(self, members: dict[str, Any], glsl: str) -> None:
-        self._uniforms = {name: _Uniform(name, member, glsl) for name, member in members.items()}
+        members = {as_written(name): member for name, member in members.items()}
+        code = without_comments(glsl)
+        self._uniforms = {name: _Uniform(name, member, code) for name, member in members.items()}
         self._samplers = [each for each in self._uniforms.values() if each.is_sampler]
         self._structs = {name.partition(".")[0] for name in members if "." in name}
         self._data: dict[_Uniform, bytes] = {}
@@ -38,6 +46,8 @@ class EffectUniforms:
             if (uniform := self._uniforms.get(name)) is not None:
                 data[uniform] = uniform.packed(value, pictures)
         for sampler in self._samplers:
+            if not sampler.is_2d:
+                raise ValueError(f"the sampler {sampler.name} must be a sampler2D")
             if sampler not in data:
                 raise ValueError(
                     f"the sampler {sampler.name} has no texture; "
@@ -62,7 +72,8 @@ class _Uniform:
     def __init__(self, name: str, uniform: Any, glsl: str) -> None:
         self.write, self.default = uniform.write, uniform.read()
         self.name, self._kind, self._dimension = name, uniform.fmt[-1], uniform.dimension
-        self.is_sampler = uniform.gl_type == api.SAMPLER_2D
+        self.is_sampler = any(uniform.gl_type in types for types in _SAMPLER_TYPES)
+        self.is_2d = uniform.gl_type == api.SAMPLER_2D
         self._kept = uniform.dimension * uniform.array_length
         # A driver may drop the end of an array that is never read, so ask the GLSL for its length.
         self._declared: int | None = self._kept
@@ -75,6 +86,10 @@ class _Uniform:
         numbers: Any = value
         if value and isinstance(value[0], Picture):
             numbers = self._units(numbers, pictures)
+        elif self.is_sampler:
+            raise ValueError(
+                f"the sampler {self.name} takes a Texture or a RenderTarget, not numbers"
+            )
         if len(numbers) != self._declared:
             self._check_length(len(numbers))
         numbers = numbers[: self._kept]
@@ -96,7 +111,7 @@ class _Uniform:
             raise ValueError(f"the uniform {name} takes numbers in {self._dimension}s, not {given}")
 
     def _units(self, given: tuple[Picture, ...], pictures: list[Picture]) -> list[int]:
-        if not self.is_sampler:
+        if not self.is_2d:
             raise ValueError(f"the uniform {self.name} is no sampler2D, so it takes no {given[0]}")
         if not self._kept <= len(given) <= (self._declared or len(given)):
             raise ValueError(
