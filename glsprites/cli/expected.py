@@ -18,6 +18,8 @@ BLENDS: dict[str, Callable[[Array, Array], Array]] = {
     "multiply": lambda s, d: s * d + s * (1 - d[..., 3:]) + d * (1 - s[..., 3:]),
     "screen": lambda s, d: s + d - s * d,
     "replace": lambda s, d: s,
+    "erase": lambda s, d: d * (1 - s[..., 3:]),
+    "mask": lambda s, d: d * s[..., 3:],
 }
 """What each blend mode makes of a sprite `s` and the surface `d` under it."""
 

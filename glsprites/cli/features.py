@@ -147,6 +147,14 @@ def _blend(mode: Any, device: Device, manager: SpriteManager) -> Result:
 FEATURES |= {f"blend {mode}": Feature(partial(_blend, mode), ROUNDED) for mode in BLENDS}
 
 
+@_feature("shadow color", EXACT)
+def _shadow_color(device: Device, manager: SpriteManager) -> Result:
+    with manager.state(shadow_color=_INK):
+        manager.blit(Texture(_CUTOUT), (5, 3), shadow_depth=3)
+    shadow = placed(_CUTOUT, (8, 6))[..., 3:] * premultiplied(_INK)
+    return _finish(device, manager), stacked(_SKY, shadow, placed(_CUTOUT, (5, 3)))
+
+
 @_feature("clip", EXACT)
 def _clip(device: Device, manager: SpriteManager) -> Result:
     with manager.state(clip=(7, 4, 4, 3)):
@@ -234,6 +242,43 @@ def _effect(device: Device, manager: SpriteManager) -> Result:
     u, v = (_COLUMNS + 0.5) / 8, (_ROWS + 0.5) / 6
     recolored = np.dstack([u * 255, v * 255, _SOLID[..., 0] * 0.5, _SOLID[..., 3]])
     return _finish(device, manager), stacked(_SKY, placed(recolored, (5, 3)))
+
+
+@_feature("effect pad", EXACT)
+def _effect_pad(device: Device, manager: SpriteManager) -> Result:
+    glsl = "vec4 effect(vec4 c, vec2 uv) { return gs_texel(uv + vec2(2, -1) / gs_size); }"
+    with manager.state(effect=Effect(glsl, pad=3)):
+        manager.blit(Sheet.from_images(_FRAMES)[0], (9, 7), scale=2)
+    return _finish(device, manager), stacked(_SKY, placed(_FRAMES[0], (5, 9), (2, 2)))
+
+
+@_feature("effect params", EXACT)
+def _effect_params(device: Device, manager: SpriteManager) -> Result:
+    glsl = "vec4 effect(vec4 c, vec2 uv) { return c * gs_params; }"
+    sheet, red, green, blue = Sheet.from_images([_SOLID]), (1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1)
+    with manager.state(effect=Effect(glsl)):
+        manager.blit(sheet[0], (5, 3), effect_params=red)
+        manager.blit(sheet[0], (15, 3), effect_params=green)
+        manager.draw(SpriteLayer(sheet, [(25, 3)], effect_params=blue))
+    sprites = (placed(_SOLID, (x, 3)) * own for x, own in [(5, red), (15, green), (25, blue)])
+    return _finish(device, manager), stacked(_SKY, *sprites)
+
+
+@_feature("effect sampler", EXACT)
+def _effect_sampler(device: Device, manager: SpriteManager) -> Result:
+    glsl = "uniform sampler2D t; vec4 effect(vec4 c, vec2 uv) { return texture(t, uv * 2.0); }"
+    with manager.state(effect=Effect(glsl, uniforms={"t": Texture(_CUTOUT)})):
+        manager.draw_rect((5, 3, 16, 12), _INK)
+    return _finish(device, manager), stacked(_SKY, placed(np.tile(_CUTOUT, (2, 2, 1)), (5, 3)))
+
+
+@_feature("viewport", EXACT)
+def _viewport(device: Device, manager: SpriteManager) -> Result:
+    manager.finish_draw(clear=_SKY)
+    manager.blit(Texture(_CUTOUT), (5, -2))
+    drawn = _finish(device, manager, clear=_INK, viewport=(-7, 9, 20, 11))
+    inside = stacked(_INK, placed(_CUTOUT, (-2, 7)))
+    return drawn, stacked(_SKY, inside * box((0, 9, 13, 11)))
 
 
 @_feature("SceneBatch", EXACT)

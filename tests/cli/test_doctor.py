@@ -73,6 +73,9 @@ class Forgetful(gs.SpriteManager):
     [
         *((name, name) for name in ("tint", "scale", "rotation", "clip", "camera", "effect")),
         *((f"blend {mode}", "blend") for mode in ("add", "multiply", "screen", "replace")),
+        *(("blend erase", "blend"), ("blend mask", "blend"), ("shadow color", "shadow_color")),
+        *(("effect pad", "effect"), ("effect sampler", "effect"), ("viewport", "viewport")),
+        ("effect params", "effect_params"),
         *(("shadow", "shadow_depth"), ("mirror", "scale"), ("sorting", "sort")),
     ],
 )
