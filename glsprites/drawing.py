@@ -1,6 +1,7 @@
 """The drawing calls that a manager and a scene batch share. They check and copy their arguments."""
 
 from collections.abc import Iterable
+from inspect import Signature, signature
 from math import atan2, hypot, pi
 from types import FunctionType
 from typing import Any, Literal, TypeVar
@@ -50,6 +51,13 @@ _DEGREES = 180 / pi
 _UPRIGHT = SCALED | TINTED  # The traits of a shape.
 _TURNED = _UPRIGHT | TURNED
 
+_NOT_GIVEN = object()
+"""In the hottest calls a parameter `_star` with this default stands for the `*` before the options.
+
+Python looks up the default of each keyword-only parameter at every call, which would take a fifth
+of a plain `blit`'s time. Their public signatures have the `*`.
+"""
+
 
 class Drawing(Recorder):
     """The base of `SpriteManager` and `SceneBatch`."""
@@ -76,7 +84,7 @@ class Drawing(Recorder):
         self,
         frame: Frame | Picture,
         position: Numbers,
-        *,
+        _star: Any = _NOT_GIVEN,
         shadow_depth: float = 0,
         tint: Color | None = None,
         opacity: float = 1,
@@ -95,6 +103,8 @@ class Drawing(Recorder):
         counts when the frame is finished with `sort`. `effect_params` is up to four numbers, which
         an effect reads as `gs_params`. `window_z` is for `depth_test`, and `mask_id` for `ids`.
         """
+        if _star is not _NOT_GIVEN:
+            raise _positional_option(self, "blit")
         try:  # The quick check that singles.py describes.
             x, y = position
             if type(x) is not float or type(y) is not float:
@@ -208,7 +218,7 @@ class Drawing(Recorder):
         self,
         rect: Numbers,
         color: Color,
-        *,
+        _star: Any = _NOT_GIVEN,
         outline: float | None = None,
         shadow_depth: float = 0,
         opacity: float = 1,
@@ -218,6 +228,8 @@ class Drawing(Recorder):
         mask_id: int | None = None,
     ) -> None:
         """Fill a rectangle, or draw a border `outline` pixels thick just inside it."""
+        if _star is not _NOT_GIVEN:
+            raise _positional_option(self, "draw_rect")
         if (
             outline is effect_params is window_z is mask_id is None
             and opacity is ONE
@@ -243,7 +255,7 @@ class Drawing(Recorder):
         start: Numbers,
         end: Numbers,
         color: Color,
-        *,
+        _star: Any = _NOT_GIVEN,
         width: float = 1,
         shadow_depth: float = 0,
         opacity: float = 1,
@@ -256,6 +268,8 @@ class Drawing(Recorder):
 
         Pixel centres lie at halves, so a thin line along row 5 has y = 5.5.
         """
+        if _star is not _NOT_GIVEN:
+            raise _positional_option(self, "draw_line")
         if (
             effect_params is window_z is mask_id is None
             and opacity is ONE
@@ -473,8 +487,22 @@ def owning_its_calls(public: _Public) -> _Public:
             copy = FunctionType(call.__code__, call.__globals__, name, call.__defaults__)
             copy.__kwdefaults__, copy.__annotations__ = call.__kwdefaults__, call.__annotations__
             copy.__qualname__, copy.__module__ = f"{public.__name__}.{name}", public.__module__
+            vars(copy)["__signature__"] = _public_signature(call)
             setattr(public, name, copy)
     return public
+
+
+def _public_signature(call: Any) -> Signature:
+    parameters = list(signature(call).parameters.values())
+    for index, star in enumerate(parameters):
+        if star.name == "_star":
+            options = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters[index + 1 :]]
+            return signature(call).replace(parameters=parameters[:index] + options)
+    return signature(call)
+
+
+def _positional_option(drawing: Drawing, call: str) -> TypeError:
+    return TypeError(f"{type(drawing).__name__}.{call}() takes its options by keyword only")
 
 
 def _bulk_look(*options: Any) -> dict[str, Any]:

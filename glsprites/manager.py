@@ -4,6 +4,7 @@ import numpy as np
 
 from glsprites.batch.camera import Camera, View
 from glsprites.batch.commands import shows
+from glsprites.batch.drawlist import draw_list_of
 from glsprites.batch.state import Edges, pixel_edges
 from glsprites.checks import values
 from glsprites.checks.values import Array, Color, Numbers
@@ -80,24 +81,24 @@ class SpriteManager(Drawing):
             raise DeviceError("the manager has no device; set manager.device before finish_draw")
         renderer = renderer_if_ready(self._device)
         if renderer is None:
-            self._list.clear()
+            draw_list_of(self).clear()
             return DrawStats()
         with renderer.context:
             try:
                 area = viewport_of(self._device, target)
             except DeviceError:
-                self._list.clear()
+                draw_list_of(self).clear()
                 raise
             area = area if edges is None else area.part(edges)
             if 0 in (size := area.size):
-                self._list.clear()
+                draw_list_of(self).clear()
                 return DrawStats()
             numbers = None if ids is None else output_array(ids, size[::-1], "ids", np.uint32)
             if depth_test and not area.has_depth(renderer.context.gl):
                 raise DeviceError(
                     "depth_test needs a host's framebuffer with a depth buffer, and this has none"
                 )
-            recording, view = self._list.take(), View.of(camera, size)
+            recording, view = draw_list_of(self).take(), View.of(camera, size)
             commands = recording.commands(view)
             if target is not None and shows(commands, target):
                 raise ValueError("a render target cannot be drawn into itself; use a second one")

@@ -6,6 +6,7 @@ from PIL import Image
 from glsprites.batch import looks
 from glsprites.batch.camera import View, unit
 from glsprites.batch.commands import Command, in_scenes
+from glsprites.batch.drawlist import draw_list_of
 from glsprites.batch.looks import LOOKS, PerSprite
 from glsprites.batch.state import LOWERS_ALPHA, State
 from glsprites.checks import arrays, values
@@ -61,7 +62,7 @@ class SceneBatch(Drawing):
 
         A `TileLayer` whose tiles are `(count, rows, columns)` gives each scene a grid of its own.
         """
-        record_thing(tiles, self._list)
+        record_thing(tiles, draw_list_of(self))
 
     def render(
         self,
@@ -95,7 +96,7 @@ class SceneBatch(Drawing):
         with renderer.context:
             viewport = viewport_of(self._device, self._target)
             for_ids = None if ids is None else renderer.id_viewport(viewport.size)
-            recording = self._list.take()
+            recording = draw_list_of(self).take()
             commands = recording.commands(view)
             is_opaque = colors.min() >= 0xFF000000 and not any(
                 command.state.blend in LOWERS_ALPHA for command in commands

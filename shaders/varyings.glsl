@@ -15,6 +15,7 @@
 //   SOFT, PINNED     the state has `antialias`, or `screen_sized`
 //   DEPTHS           the frame is depth-tested, and some quad has a `window_z`
 //   IDS, NUMBERED    ids are drawn in place of colours, and some quad has a `mask_id`
+//   FOLLOWS          the camera lies between half pixels; see `to_view`
 //   DUAL             that blend mode needs a second output; see blending.py
 //   TILES            some quad is a tile under a tilted camera
 //   BAKED            llvmpipe's quick rasteriser draws them, from a baked store; see rectangles.py

@@ -45,11 +45,12 @@ vec2 settle(vec2 point) {
 // Only fractions are compared, which are exact, so all tiles decide alike.
 vec2 to_view(vec2 world, View view) {
     vec2 from_eye = world - view.camera.xy;
+    vec2 point = times(from_eye, view.lens) + view.camera.zw;
+    if (FOLLOWS == 0) return settle(point);
     vec2 miss = fract(from_eye * 2.0) - fract(view.focus.xy * 2.0);
     bvec2 is_followed = lessThan(abs(miss - round(miss)), view.focus.zw * 2.0);
     vec2 from_focus = round((from_eye - view.focus.xy) * 2.0) / 2.0;
     vec2 followed = times(from_focus, view.lens) + (floor(view_size / 2.0) - 0.5);
-    vec2 point = times(from_eye, view.lens) + view.camera.zw;
     return settle(mix(point, followed, view.lens.x == 0.0 ? is_followed.yx : is_followed));
 }
 

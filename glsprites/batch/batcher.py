@@ -37,8 +37,8 @@ from glsprites.checks.values import Array
 from glsprites.model.texture import Picture, Texture, changes_of, texels
 
 Features: TypeAlias = frozenset[str]
-Needs: TypeAlias = tuple[int, bool, bool, frozenset[str]]
-"""Some quads' traits, whether they are filtered, whether they are in scenes, and their extras."""
+Needs: TypeAlias = tuple[int, Features, frozenset[str]]
+"""Some quads' traits, the features that their pictures and the view ask for, and their extras."""
 
 Purpose: TypeAlias = Literal["colors", "depth-tested colors", "ids"]
 
@@ -46,11 +46,12 @@ FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
     *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
     *("PARAMS", "PADDED", "SHADOW_COLOR", "SHAPES", "SOFT", "PINNED", "DEPTHS", "IDS", "NUMBERED"),
+    "FOLLOWS",
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT", "SHAPES"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
 _NEVER_BAKED = frozenset({"BLENDED", "EFFECT", "SHADOW_COLOR", "SOFT", "PINNED", "IDS"})
-_KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES"})
+_KEPT_WHEN_BAKED = frozenset({"SHADOWS", "SCENES", "FOLLOWS"})
 _FOR_TRAITS = {
     SCALED: "MAPPED", TURNED: "TURNED", TINTED: "TINTED",
     SHADOWED: "SHADOWS", WRAPS: "WRAPPED", MESH: "MESHES", TILE: "TILES", SHAPED: "SHAPES",
@@ -191,11 +192,16 @@ def _asked(
 
 
 @cache
+def _given(is_filtered: bool, in_scenes: bool, may_follow: bool) -> Features:
+    return _named(LINEAR=is_filtered, SCENES=in_scenes, FOLLOWS=may_follow)
+
+
+@cache
 def _features(needs: Needs, is_target: bool, asked: Features, purpose: Purpose) -> Features:
     """Return the features for some quads in their store and state, and all that those imply."""
-    traits, is_filtered, in_scenes, extras = needs
-    features = asked | {name for trait, name in _FOR_TRAITS.items() if traits & trait}
-    features |= _named(LINEAR=is_filtered, SCENES=in_scenes, TARGET=is_target)
+    traits, given, extras = needs
+    features = asked | given | {name for trait, name in _FOR_TRAITS.items() if traits & trait}
+    features |= _named(TARGET=is_target)
     features |= _named(PARAMS="EFFECT" in asked and "effect_params" in extras)
     features |= _named(DEPTHS=purpose == "depth-tested colors" and "window_z" in extras)
     if purpose == "ids":
@@ -226,7 +232,8 @@ class _Survey(Generic[Store]):
             traits &= ~TILE  # Upright tiles meet exactly as they are.
         traits |= view.traits & ~TILE
         self.quick_pixels: Array | None = None
-        self.needs: Needs = traits, placement.is_filtered, view.in_scenes, extras_given(payload)
+        given = _given(placement.is_filtered, view.in_scenes, view.may_follow)
+        self.needs: Needs = traits, given, extras_given(payload)
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:
             numbers = by_quad(payload, placement.by_row)
@@ -265,7 +272,9 @@ def _quickened(
         for payload, start, stop in batch.parts:
             survey = surveys[payload]
             if survey.quick_pixels is None:
-                survey.quick_pixels = rectangles.quick_pixels(payload, view, survey.needs[1])
+                survey.quick_pixels = rectangles.quick_pixels(
+                    payload, view, "LINEAR" in survey.needs[1]
+                )
             pixels.append(survey.quick_pixels[start:stop])
         stretches = list(rectangles.stretches(np.concatenate(pixels).clip(max=most)))
     total, shadows = sum(pixels for _, pixels in stretches), "SHADOWS" in batch.features
@@ -293,7 +302,11 @@ def _plan_blending(batches: list[Batch[Store]], has_dual_source: bool) -> None:
         if not has_dual_source:
             batch.passes_apart = has_shadows or multiplies_clear
         # Plain factors would round a colour that lies between two levels the other way.
-        elif has_shadows or multiplies_clear or (blend == "screen" and batch.features & _MIXING):
+        elif (
+            has_shadows
+            or multiplies_clear
+            or (blend in ("screen", "multiply") and batch.features & _MIXING)
+        ):
             batch.features |= {"DUAL"}
             # The factors that multiply a sprite there also suit a black shadow, but not a grey one.
             if has_shadows and multiplies_clear:

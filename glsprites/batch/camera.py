@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -147,45 +148,60 @@ class View:
 
     @cached_property
     def for_shader(self) -> Array:
-        """`(scenes, 4)`: a pre-transformed world point, and where it lands in the view.
-
-        The point is on the pixel grid near the view's corner, so float32 subtracts it exactly
-        however far the camera goes. With no camera, all four numbers are zero.
-        """
-        lens = self.each_lens
+        """`(scenes, 12)`: the rows `camera`, `focus` and `lens` of view.glsl."""
+        if len(self.positions) == 1 and self.lenses is None:  # Python is quicker for one number.
+            numbers = self._numbers(self.positions.item(), self.lens, self.middle / self.lens)
+            return np.array([numbers], np.float32)
         # numpy divides complex numbers by another method than Python, which rounds otherwise.
-        each = [self.lens] if self.lenses is None else self.lenses.tolist()
-        corners = self.positions - [self.middle / one for one in each]
-        eyes = corners.round()
-        half = complex(HALF_PIXEL, HALF_PIXEL)
-        rows = np.empty((len(eyes), 2), np.complex128)
-        rows[:, 0], rows[:, 1] = eyes, (eyes + half - corners) * lens - half
-        numbers = rows.view(np.float64)
-        # Multiples of 1/1024 add exactly, so all unscaled tiles round the same way.
-        rounded = np.ceil(numbers * 1024 - 1e-3) / 1024
-        return np.where(lens[:, None] == 1, rounded, numbers).astype(np.float32)
+        lenses = [self.lens] if self.lenses is None else self.lenses.tolist()
+        reach = np.array([self.middle / lens for lens in lenses])
+        numbers = np.broadcast_arrays(*self._numbers(self.positions, self.each_lens, reach))
+        return np.stack(numbers, axis=1, dtype=np.float32)
 
     @cached_property
-    def slack(self) -> Array:
-        """`(scenes, 2)`: how far float32 may have moved a sprite that the camera follows.
+    def may_follow(self) -> bool:
+        """Whether the camera is where a sprite that it follows may have been rounded."""
+        return bool(np.count_nonzero(self.for_shader[:, 6:8]))
+
+    def _numbers(self, position: Any, lens: Any, reach: Any) -> list[Any]:
+        """Return a row of `for_shader`, or its columns if given arrays.
+
+        The *eye* is a pre-transformed point on the pixel grid near the view's corner, so float32
+        subtracts it exactly however far the camera goes. With no camera it is zero.
+        """
+        corner, half = position - reach, complex(HALF_PIXEL, HALF_PIXEL)
+        eye = (
+            corner.round()
+            if isinstance(corner, np.ndarray)
+            else complex(round(corner.real), round(corner.imag))
+        )
+        landing, focus = (eye + half - corner) * lens - half, position - half - eye
+        return [
+            *(eye.real, eye.imag, _landing(landing.real, lens), _landing(landing.imag, lens)),
+            *(
+                focus.real,
+                focus.imag,
+                self._slack(position.real, lens),
+                self._slack(position.imag, lens),
+            ),
+            *(lens.real, lens.imag, 0, 0),
+        ]
+
+    def _slack(self, position: Any, lens: Any) -> Any:
+        """Return how far float32 may have moved a sprite that the camera follows, on one axis.
 
         It is zero for a camera that is so near a whole or a half pixel that sprites which are
         exactly on one would be taken for followed ones. It is zero for a tilted camera too.
         """
-        positions = self.positions.view(np.float64).reshape(-1, 2)
-        lens = self.each_lens[:, None]
-        errors = (1.5 * abs(positions) + max(self.size) / abs(lens) + 16) * 2.0**-24
-        is_needed = (abs((positions + 0.25) % 0.5 - 0.25) > errors) & (errors < _MOST_SLACK)
-        return np.asarray(errors * is_needed * (lens.real * lens.imag == 0))
+        error = (1.5 * abs(position) + max(self.size) / abs(lens) + 16) * 2.0**-24
+        is_needed = (abs((position + 0.25) % 0.5 - 0.25) > error) & (error < _MOST_SLACK)
+        return error * is_needed * (lens.real * lens.imag == 0)
 
-    @cached_property
-    def table_rows(self) -> Array:
-        """Three rows for each scene: view.glsl's `camera`, its `focus` and its `lens`."""
-        rows = np.zeros((len(self.positions), 12), np.float32)
-        rows[:, :4], rows[:, 6:8] = self.for_shader, self.slack
-        rows[:, 8], rows[:, 9] = self.each_lens.real, self.each_lens.imag
-        rows[:, 4:6] = self.positions.view(np.float64).reshape(-1, 2) - HALF_PIXEL - rows[:, :2]
-        return rows.reshape(-1, 4)
+
+def _landing(exact: Any, lens: Any) -> Any:
+    """Round up to 1/1024 at a lens of 1. Such numbers add exactly, so all tiles round alike."""
+    rounded = -((1e-3 - exact * 1024) // 1) / 1024
+    return rounded * (lens == 1) + exact * (lens != 1)
 
 
 @lru_cache(maxsize=16)

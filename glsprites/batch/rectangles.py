@@ -143,11 +143,11 @@ def _is_nearly_tied(points: Array, scenes: Array, view: View) -> Array:
     There the general shader may settle one edge of a quad, or of a texel, and not another. A
     layer's corners are summed on the GPU, so each shader may round them in its own way too.
     """
-    cameras = view.for_shader.astype(np.float64).view(np.complex128)
+    cameras = view.for_shader[:, :4].astype(np.float64).view(np.complex128)
     eye, landing = (cameras[scenes.astype(np.intp)] if view.in_scenes else cameras).T
     seen = (points - eye) * view.lens.real + landing
     error = (abs(points) * view.lens.real + abs(seen) + sum(view.size)) * 2.0**-21
-    if view.lens == 1 and view.slack.any():  # A followed point does not use the rounded landing.
+    if view.lens == 1 and view.may_follow:  # A followed point does not use the rounded landing.
         error += 2.0**-10
     misses = abs(seen.real - np.rint(seen.real)), abs(seen.imag - np.rint(seen.imag))
     return np.asarray(np.logical_or(*((miss > 0) & (miss < error) for miss in misses)))

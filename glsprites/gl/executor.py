@@ -126,12 +126,12 @@ def _draw_blended(
 def _view_uniforms(view: View, viewport: Viewport) -> dict[str, Any]:
     """Return what quad.glsl needs to put a view's points on a viewport."""
     (width, height), flip = viewport.size, -1 if viewport.bottom_up else 1
-    camera, focus = view.table_rows[:2].tolist()
+    numbers = tuple(view.for_shader[0].tolist())
     return {
-        "camera": tuple(camera),
-        "focus": tuple(focus),
+        "camera": numbers[:4],
+        "focus": numbers[4:8],
         "lens": (view.lens.real, view.lens.imag),
         "view_size": view.size,
-        "first_row": len(view.table_rows) * view.in_scenes,
+        "first_row": 3 * len(view.positions) * view.in_scenes,
         "to_clip": (2 / width, flip * 2 / height, -1, -flip),
     }

@@ -205,7 +205,9 @@ class Renderer:
         if any(batch.features & READ_EXTRAS and batch.layer is None for batch in batches):
             uploaded += self._stream.upload_extras(stream)
         if view.in_scenes or geometry:
-            rows = [view.table_rows] * view.in_scenes + ([geometry.rows()] if geometry else [])
+            rows = [view.for_shader.reshape(-1, 4)] * view.in_scenes + (
+                [geometry.rows()] if geometry else []
+            )
             uploaded += self._table.write(np.concatenate(rows))
         steps, size = self._steps(batches)
         return _Frame(steps[:for_colors], steps[for_colors:], quads, uploaded + size)
