@@ -53,6 +53,7 @@ vec2 mapped_vertex(Quad quad, View view, vec2 world_lens, vec2 which) {
     vec4 at = place_of(quad.image);
     place = abs(at);
     traits = vec3(at.z > 0.0 ? NEAREST : at.w > 0.0 ? BILINEAR : SHARP, is_cut ? CUT : float(tilted), 0.0);
+    if (MIPMAPS == 1 && at.z > 0.0 && at.w < 0.0) traits.x = TRILINEAR;
 #if TILES
     vec2 near = quad.corner - view.camera.xy, far = near + (quad.across + quad.down);
     bool is_tile = (quad.traits & TILE) != 0 && quad.across.x * quad.across.y == 0.0 && tilted;

@@ -9,13 +9,23 @@ vec4 straight(vec4 color) {
 }
 
 #if MAPPED
+// Returns the source's last texel, counted from its first.
+vec2 last_texel() {
+    return max(ceil(fract(source.xy) + source.zw) - 1.0, 0.0);
+}
+
+// Fetches from an `area` of the store, which repeats. `span` has the first texel that may be taken,
+// and the last one counted from that, as `texel` is.
+vec4 fetch_within(vec2 texel, vec4 span, vec4 area) {
+    texel = span.xy + clamp(texel, vec2(0.0), span.zw);
+    if (WRAPPED == 1) texel -= area.zw * floor((texel + 0.5) / area.zw);
+    vec4 color = texelFetch(pages, ivec2(area.xy + texel), 0);
+    return TARGET == 1 ? straight(color) : color;
+}
+
 // Fetches a texel, counted from the source's corner. It never leaves the source rectangle.
 vec4 fetch(vec2 texel) {
-    vec2 last = max(ceil(fract(source.xy) + source.zw) - 1.0, 0.0);
-    texel = floor(source.xy) + clamp(texel, vec2(0.0), last);
-    if (WRAPPED == 1) texel -= place.zw * floor((texel + 0.5) / place.zw);
-    vec4 color = texelFetch(pages, ivec2(place.xy + texel), 0);
-    return TARGET == 1 ? straight(color) : color;
+    return fetch_within(texel, vec4(floor(source.xy), last_texel()), place);
 }
 
 // Division is inexact on GPUs, so it only finds the nearest texel boundary. Comparing two
@@ -25,16 +35,71 @@ vec2 nearest_texel(vec2 scaled) {
     return boundary - vec2(greaterThan(boundary * quad_box.zw, scaled));
 }
 
-// Samples through the picture's filter, at a position in texels.
-vec4 sample_filtered(vec2 position) {
+vec2 pixels_per_texel; // Along each of the source's axes.
+
+// Sets that. A mesh's comes from the neighbouring pixels, so this must precede any branch.
+void measure_texels() {
+    pixels_per_texel = quad_box.zw / source.zw;
+#if MESHES
+    vec2 right = dFdx(mesh_texel / perspective()), below = dFdy(mesh_texel / perspective());
+    if (traits.z > 0.0) pixels_per_texel = inversesqrt(max(right * right + below * below, 1e-12));
+#endif
+}
+
+// Returns the premultiplied mix of the four texels round a position.
+vec4 mix_of_four(vec2 position, vec4 span, vec4 area) {
     vec2 texel = floor(position - 0.5), weight = position - 0.5 - texel;
     if (traits.x == SHARP) { // The blend between two texels is one pixel wide.
-        weight = clamp((weight - 0.5) * max(quad_box.zw / source.zw, 1.0) + 0.5, 0.0, 1.0);
+        weight = (weight - 0.5) * max(pixels_per_texel, 1.0) + 0.5;
+        // A pixel that crosses into the next texel by only a rounding error takes none of it.
+        weight = mix(weight, step(0.5, weight), greaterThan(abs(weight - 0.5), vec2(0.496)));
     }
-    vec4 top = mix(premultiplied(fetch(texel)), premultiplied(fetch(texel + vec2(1, 0))), weight.x);
-    vec4 bottom = mix(premultiplied(fetch(texel + vec2(0, 1))),
-                      premultiplied(fetch(texel + vec2(1, 1))), weight.x);
-    return straight(mix(top, bottom, weight.y));
+    vec4 top = mix(premultiplied(fetch_within(texel, span, area)),
+                   premultiplied(fetch_within(texel + vec2(1, 0), span, area)), weight.x);
+    vec4 bottom = mix(premultiplied(fetch_within(texel + vec2(0, 1), span, area)),
+                      premultiplied(fetch_within(texel + vec2(1, 1), span, area)), weight.x);
+    return mix(top, bottom, weight.y);
+}
+
+#if MIPMAPS
+// Does that in the level of a pyramid that lies at `area`.
+vec4 sample_level(vec2 position, vec4 area) {
+    const float SLACK = 1.0 / 64.0; // More than the error of a division.
+    vec2 scale = mix(area.zw / place.zw, vec2(1.0), equal(area.zw, place.zw));
+    vec2 start = floor(source.xy) * scale, first = floor(start + SLACK);
+    vec2 last = max(ceil(start - first + (last_texel() + 1.0) * scale - SLACK) - 1.0, 0.0);
+    return mix_of_four(position * scale + (start - first), vec4(first, last), area);
+}
+
+// Says how many of a level's texels go to a pixel, on the axis where that is more.
+float crowding(vec4 area) {
+    vec2 texels = area.zw / max(place.zw * pixels_per_texel, 1.0);
+    return max(texels.x, texels.y);
+}
+
+// Mixes the last level that has more texels than pixels with the next. pyramid.py has the layout.
+vec4 sample_levels(vec2 position) {
+    vec2 onward = place.z >= place.w ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+    vec4 larger = place, smaller = vec4(place.xy + place.zw * onward.yx, ceil(place.zw * 0.5));
+    bool is_shrunk = traits.x == TRILINEAR && crowding(place) > 1.001;
+    while (is_shrunk && crowding(smaller) > 1.001) {
+        larger = smaller;
+        smaller = vec4(larger.xy + larger.zw * onward, ceil(larger.zw * 0.5));
+    }
+    vec4 color = sample_level(position, larger);
+    if (!is_shrunk) return color;
+    float share = log2(crowding(larger)) / log2(crowding(larger) / crowding(smaller));
+    return mix(color, sample_level(position, smaller), min(share, 1.0));
+}
+#endif
+
+// Samples through the picture's filter, at a position in texels.
+vec4 sample_filtered(vec2 position) {
+#if MIPMAPS
+    return straight(sample_levels(position));
+#else
+    return straight(mix_of_four(position, vec4(floor(source.xy), last_texel()), place));
+#endif
 }
 
 bool is_filtered() {
@@ -47,6 +112,7 @@ vec2 scaled_texels(vec2 along) {
 }
 
 vec4 sample_texel() {
+    if (LINEAR == 1) measure_texels();
     vec2 along = distance_along(), scaled = scaled_texels(along);
 #if (TURNED || SHAPES || (SCENES && MESHES)) && !TILES
     if (!is_covered(along)) discard;

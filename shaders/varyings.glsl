@@ -5,6 +5,7 @@
 //   MAPPED           some quad is not one texel to one pixel; the next four need this
 //   TURNED, WRAPPED  some quad is rotated, or its source leaves its texture
 //   LINEAR, MESHES   some quad is filtered, or has four free vertices
+//   MIPMAPS          some filtered quad is cut from a pyramid; see pyramid.py
 //   TARGET           the texture is a render target, which holds premultiplied colour
 //   SCENES           quads belong to many scenes, stacked down the surface
 //   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
@@ -71,6 +72,7 @@ const float CUT = 2.0; // In `traits.y`: `coverage` alone decides which pixels t
 const float NEAREST = 0.0;
 const float BILINEAR = 1.0;
 const float SHARP = 2.0;
+const float TRILINEAR = 3.0;
 
 #if MAPPED
 VARYING vec2 pixel;       // Position in the view; its floor names the pixel exactly.

@@ -46,7 +46,7 @@ FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
     *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
     *("PARAMS", "PADDED", "SHADOW_COLOR", "SHAPES", "SOFT", "PINNED", "DEPTHS", "IDS", "NUMBERED"),
-    "FOLLOWS",
+    *("FOLLOWS", "MIPMAPS"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT", "SHAPES"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
@@ -80,6 +80,7 @@ class Placement(Generic[Store]):
     stores: list[Store]
     by_row: Array | None
     is_filtered: bool
+    has_levels: bool = False
 
 
 @dataclass(slots=True)
@@ -192,8 +193,8 @@ def _asked(
 
 
 @cache
-def _given(is_filtered: bool, in_scenes: bool, may_follow: bool) -> Features:
-    return _named(LINEAR=is_filtered, SCENES=in_scenes, FOLLOWS=may_follow)
+def _given(is_filtered: bool, has_levels: bool, in_scenes: bool, may_follow: bool) -> Features:
+    return _named(LINEAR=is_filtered, MIPMAPS=has_levels, SCENES=in_scenes, FOLLOWS=may_follow)
 
 
 @cache
@@ -232,7 +233,7 @@ class _Survey(Generic[Store]):
             traits &= ~TILE  # Upright tiles meet exactly as they are.
         traits |= view.traits & ~TILE
         self.quick_pixels: Array | None = None
-        given = _given(placement.is_filtered, view.in_scenes, view.may_follow)
+        given = _given(placement.is_filtered, placement.has_levels, view.in_scenes, view.may_follow)
         self.needs: Needs = traits, given, extras_given(payload)
         self._stores, self._stops = placement.stores, [count]
         if placement.by_row is not None:

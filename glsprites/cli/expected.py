@@ -70,6 +70,14 @@ def placed(
     return np.where(is_inside[..., None], sampled, 0)
 
 
+def shrunk(texels: Pixels, position: tuple[int, int], times: int) -> Array:
+    """Return a picture of one sprite, of which each pixel is the mean of a square of texels."""
+    rows, columns = texels.shape[0] // times, texels.shape[1] // times
+    means = premultiplied(texels).reshape(rows, times, columns, times, 4).mean(axis=(1, 3))
+    x, y = position
+    return np.pad(means, ((y, HEIGHT - y - rows), (x, WIDTH - x - columns), (0, 0)))
+
+
 def stacked(background: RGBA, *pictures: Array) -> Array:
     """Return pictures painted in order over a colour."""
     result = box((0, 0, *SIZE)) * premultiplied(background)

@@ -20,7 +20,17 @@ from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import Camera
 from glsprites.batch.effect import Effect
 from glsprites.checks.values import RGBA, Array, Pixels
-from glsprites.cli.expected import BLENDS, HEIGHT, SIZE, WIDTH, box, placed, premultiplied, stacked
+from glsprites.cli.expected import (
+    BLENDS,
+    HEIGHT,
+    SIZE,
+    WIDTH,
+    box,
+    placed,
+    premultiplied,
+    shrunk,
+    stacked,
+)
 from glsprites.device import Device
 from glsprites.drawables.layer import SpriteLayer
 from glsprites.drawables.sprite import Sprite
@@ -299,3 +309,31 @@ def _reset(device: Device, manager: SpriteManager) -> Result:
     manager.blit(texture, (5, 3))
     manager.blit(target, (20, 3))  # A texture comes back, and a target is transparent again.
     return _finish(device, manager), stacked(_SKY, placed(_CUTOUT, (5, 3)))
+
+
+@_feature("sharp filter", ROUNDED)
+def _sharp_filter(device: Device, manager: SpriteManager) -> Result:
+    manager.blit(Texture(_SOLID, filter="sharp"), (5, 3), scale=2.5)
+    texels = _SOLID.repeat(5, axis=0).repeat(5, axis=1)
+    return _finish(device, manager), stacked(_SKY, shrunk(texels, (5, 3), 2))
+
+
+# Every fourth column is black, so that only a mean of all sixteen texels gives the right colour.
+_STRIPED = _SOLID.repeat(4, axis=0).repeat(4, axis=1)
+_STRIPED[..., :3] &= 0xFC  # The means are then whole levels.
+_STRIPED[:, ::4, :3] = 0
+
+
+@_feature("mipmaps", ROUNDED)
+def _mipmaps(device: Device, manager: SpriteManager) -> Result:
+    manager.blit(Texture(_STRIPED, filter="mipmap"), (5, 3), scale=0.25)
+    return _finish(device, manager), stacked(_SKY, shrunk(_STRIPED, (5, 3), 4))
+
+
+@_feature("mipmap target", ROUNDED)
+def _mipmapped_target(device: Device, manager: SpriteManager) -> Result:
+    target = RenderTarget((32, 24), filter="mipmap")
+    manager.blit(Texture(_STRIPED), (0, 0))
+    manager.finish_draw(target=target)
+    manager.blit(target, (5, 3), scale=0.25)
+    return _finish(device, manager), stacked(_SKY, shrunk(_STRIPED, (5, 3), 4))

@@ -16,7 +16,7 @@ from typing import Literal, TypeAlias
 from glsprites.batch.batcher import FEATURES, Features
 from glsprites.batch.effect import without_comments
 
-Reader: TypeAlias = Literal["stream", "layer", "bake"]
+Reader: TypeAlias = Literal["stream", "layer", "bake", "halve"]
 
 PREFIX = "glsprites_"
 _USERS_PREFIX = "glspritesuser_"
@@ -50,10 +50,10 @@ def sources(reader: Reader, features: Features, effect: str | None, is_es: bool)
     macros = {name: name in features for name in FEATURES} | {"SAMPLES": "gs_texel" in shown}
     head = _ES_HEAD if is_es else _DESKTOP_HEAD
     head += "".join(f"#define {name} {int(value)}\n" for name, value in macros.items())
-    quad_stage = () if reader == "bake" else _QUAD_FILES
+    quad_stage = () if reader in ("bake", "halve") else _QUAD_FILES
     vertex = _prefixed(("varyings.glsl", *quad_stage, f"{reader}.vert"), shown)
     names = ("varyings.glsl", "baked.frag") if "BAKED" in features else _FRAGMENT_FILES
-    fragment = _prefixed(names, shown)
+    fragment = _prefixed(("varyings.glsl", "halve.frag") if reader == "halve" else names, shown)
     if effect:
         body = re.sub(r"(?m)^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"))
         body = re.sub(r"\b(?=main\b|glsprites)", _USERS_PREFIX, body)

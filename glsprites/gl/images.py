@@ -19,6 +19,7 @@ from glsprites.gl.cache import Cache
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import IMAGES_UNIT
 from glsprites.gl.storage import Store, Table
+from glsprites.model.pyramid import Pyramid
 from glsprites.model.texture import (
     EDITED,
     SHARED_SIDE,
@@ -30,8 +31,10 @@ from glsprites.model.texture import (
 
 _FEW = 4  # For a table of so few pictures, remembering where they are takes longer than asking.
 
-# A row of the image table gives the filter by the signs of its width and its height.
-_SIGNS = {"nearest": (1, 1), "linear": (-1, 1), "sharp": (-1, -1)}
+# A row of the image table gives the filter by the signs of its width and its height. Only a
+# pyramid has levels: a "mipmap" picture comes here just if another thread sets that in mid-frame.
+_SIGNS = {"nearest": (1, 1), "linear": (-1, 1), "sharp": (-1, -1), "mipmap": (-1, 1)}
+_PYRAMID_SIGNS = 1, -1
 
 
 @dataclass(eq=False, slots=True)
@@ -150,6 +153,8 @@ class Images:
             # Not the picture's filter, which another thread may have changed since `_update`.
             is_filtered = is_filtered or resident.filter != "nearest"
         placement = Placement(list(numbers), None, is_filtered)
+        if is_filtered:
+            placement.has_levels = any(isinstance(p, Pyramid) for p in table.pictures.values())
         if len(numbers) > 1:
             by_image = np.zeros(max(table.pictures) + 1, np.intp)
             by_image[list(table.pictures)] = by_picture
@@ -167,6 +172,8 @@ class Images:
                 if resident.filter is not None:
                     self._placements.clear()
                 resident.filter, (width, height), signs = filter, resident.size, _SIGNS[filter]
+                if isinstance(picture, Pyramid):
+                    (width, height), signs = picture.frame[2:], _PYRAMID_SIGNS
                 rows[image] = *resident.corner, width * signs[0], height * signs[1]
             if isinstance(picture, Texture):
                 assert resident.store is not None

@@ -1,8 +1,10 @@
 """A device's copy of a `SpriteLayer`: a buffer for each array, and a table of the frames."""
 
+from weakref import ref
+
 import numpy as np
 
-from glsprites.batch.quads import turn
+from glsprites.batch.quads import QuadTable, turn
 from glsprites.batch.retained import ON_GPU, Retained
 from glsprites.checks.values import Array
 from glsprites.gl.attributes import Attribute, VertexArray
@@ -20,17 +22,17 @@ class LayerCopy:
     def __init__(self, context: Context) -> None:
         self._attributes = {name: _attribute(name, VertexBuffer(context)) for name in ON_GPU}
         self._versions: dict[str, int] = {}
-        self._has_frames = False
+        self._frames: ref[QuadTable] | None = None
         self._staging = VertexBuffer(context) if context.has_frames_in_flight else None
         self.table = Table(context, TABLE_UNIT)
         self.array = VertexArray(context.gl, list(self._attributes.values()))
 
-    def update(self, layer: Retained) -> int:
-        """Catch up, and return the bytes uploaded."""
+    def update(self, layer: Retained, frames: QuadTable) -> int:
+        """Catch up, and return the bytes uploaded. `frames` is its table, or a stand-in."""
         uploaded, capacity = 0, layer.capacity
-        if not self._has_frames:
-            uploaded += self.table.write(_frame_rows(layer.table.quads))
-            self._has_frames = True
+        if self._frames is None or self._frames() is not frames:
+            uploaded += self.table.write(_frame_rows(frames.quads))
+            self._frames = ref(frames)
         for name in layer.names:
             buffer, _, _, stride, _, _ = self._attributes[name]
             if buffer.size != capacity * stride:

@@ -16,6 +16,7 @@ from glsprites.batch.batcher import (
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, in_order
 from glsprites.batch.geometry import Geometry
+from glsprites.batch.quads import QuadTable
 from glsprites.batch.retained import Retained
 from glsprites.checks.values import RGBA, Size
 from glsprites.errors import DeviceError
@@ -26,6 +27,7 @@ from glsprites.gl.context.guard import TABLE_UNIT
 from glsprites.gl.executor import Step, execute
 from glsprites.gl.images import Images
 from glsprites.gl.layers import LayerCopy
+from glsprites.gl.mipmaps import Mipmaps
 from glsprites.gl.programs import Program, Programs
 from glsprites.gl.samplers import Samplers
 from glsprites.gl.storage import Store, Table
@@ -57,6 +59,7 @@ class _Plan(NamedTuple):
     is_opaque: bool
     depth_test: bool
     has_ids: bool
+    surface: Surface | None
 
 
 @dataclass(slots=True)
@@ -106,7 +109,8 @@ class Renderer:
         general = viewport
         if geometry and viewport.surface:
             general = viewport._replace(framebuffer=viewport.surface.for_meshes())
-        plan = _Plan(view, geometry, clear is not None and clear[3] == 255, depth_test, bool(ids))
+        is_opaque = clear is not None and clear[3] == 255
+        plan = _Plan(view, geometry, is_opaque, depth_test, bool(ids), viewport.surface)
         try:
             frame = self._upload(commands, plan, may_bake=viewport.surface is not None)
         except DeviceError as error:
@@ -171,8 +175,9 @@ class Renderer:
         self._table = Table(context, TABLE_UNIT)
         self._layers: Cache[Retained, LayerCopy] = Cache(LayerCopy.release)
         self._samplers = Samplers(context, self._sampled_surface_of)
+        self._mipmaps = Mipmaps(context, self._programs, self._sampled_surface_of)
         parts = self._images, self._programs, self._bakery, self._stream, self._table, self._layers
-        self._copies: list[Any] = [*parts, self._samplers]
+        self._copies: list[Any] = [*parts, self._samplers, self._mipmaps]
 
     def _start_afresh(self) -> None:
         while self._copies:
@@ -188,9 +193,14 @@ class Renderer:
         self._targets.collect()
         self._layers.collect()
         self._programs.trim()
-        view, geometry, is_opaque, depth_test, has_ids = plan
+        view, geometry, is_opaque, depth_test, has_ids, surface = plan
+        commands, stand_ins = self._mipmaps.prepare(commands, surface)
         tables = list({command.payload.table: None for command in commands})
+        if stand_ins:
+            tables = [stand_ins.get(table, table) for table in tables]
         placements, uploaded = self._images.prepare(tables)
+        for table, stand_in in stand_ins.items():
+            placements[table] = placements[stand_in]
         driver = self._driver if may_bake else self._driver._replace(is_worth_baking=None)
         purpose: Purpose = "depth-tested colors" if depth_test else "colors"
         stream, batches, quads = make_batches(
@@ -209,16 +219,19 @@ class Renderer:
                 [geometry.rows()] if geometry else []
             )
             uploaded += self._table.write(np.concatenate(rows))
-        steps, size = self._steps(batches)
+        steps, size = self._steps(batches, stand_ins)
         return _Frame(steps[:for_colors], steps[for_colors:], quads, uploaded + size)
 
-    def _steps(self, batches: list[Batch[Store]]) -> tuple[list[Step], int]:
+    def _steps(
+        self, batches: list[Batch[Store]], stand_ins: dict[QuadTable, QuadTable]
+    ) -> tuple[list[Step], int]:
         """Make ready the GPU objects of each batch. Return them, and the bytes uploaded."""
         uploaded = 0
         to_bake: dict[Store, bool] = {}
         for batch in batches:
             if batch.layer is not None:
-                uploaded += self._copy_of(batch.layer).update(batch.layer)
+                frames = stand_ins.get(batch.layer.table, batch.layer.table)
+                uploaded += self._copy_of(batch.layer).update(batch.layer, frames)
             if batch.quick_pixels:
                 to_bake[batch.store] = to_bake.get(batch.store) or "SHADOWS" in batch.features
         try:

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 from glsprites.gl.cache import Cache
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.context import Context
-from glsprites.gl.context.guard import EFFECT_UNITS
-from glsprites.gl.storage import Store
-from glsprites.model.texture import Picture, Texture
+from glsprites.gl.context.guard import EFFECT_UNITS, PAGES_UNIT
+from glsprites.gl.storage import BYTES, Store
+from glsprites.model.pyramid import halved
+from glsprites.model.texture import Picture, Texture, texels
 
 Sampled: TypeAlias = tuple[Store, int]
 """A store, and the name of the sampler object that filters and repeats it."""
+
+_SHRINKING = {"nearest": api.NEAREST, "mipmap": api.LINEAR_MIPMAP_LINEAR}  # The rest are linear.
 
 
 @dataclass(slots=True)
@@ -28,13 +32,15 @@ class Samplers:
     def __init__(self, context: Context, surface_of: Callable[[Picture], Store]) -> None:
         self._context, self._surface_of = context, surface_of
         self._copies: Cache[Texture, _Copy] = Cache(lambda copy: copy.store.release())
-        self._objects: dict[int, int] = {}  # By GL's filter.
+        self._objects: dict[int, int] = {}  # By GL's filter for shrinking.
+        self._levels_made: WeakKeyDictionary[Store, int] = WeakKeyDictionary()  # At what version.
 
     def prepare(self, pictures: set[Picture]) -> tuple[dict[Picture, Sampled], int]:
         """Bring some pictures up to date. Return what samples each, and the bytes uploaded."""
         self._copies.collect()
         sampled, uploaded = {}, 0
         for picture in pictures:
+            filter = picture.filter
             if isinstance(picture, Texture):
                 copy = self._copies.get(picture) or self._copies.add(
                     picture, _Copy(Store(self._context, picture.size))
@@ -43,8 +49,9 @@ class Samplers:
                 store, uploaded = copy.store, uploaded + size
             else:
                 store = self._surface_of(picture)
-            filter = api.NEAREST if picture.filter == "nearest" else api.LINEAR
-            sampled[picture] = store, self._object(filter)
+            if filter == "mipmap" and self._levels_made.get(store) != store.changes.version:
+                uploaded += self._make_levels(picture, store)
+            sampled[picture] = store, self._object(_SHRINKING.get(filter, api.LINEAR))
         return sampled, uploaded
 
     def release(self) -> None:
@@ -53,12 +60,33 @@ class Samplers:
         while self._objects:
             self._context.gl.delete("Samplers", self._objects.popitem()[1])
 
+    def _make_levels(self, picture: Picture, store: Store) -> int:
+        """Give a picture's store OpenGL's own mipmaps, and return the bytes uploaded."""
+        gl, uploaded = self._context.gl, 0
+        store.use(PAGES_UNIT)
+        gl.take_error()
+        if isinstance(picture, Texture):  # OpenGL would not weight its straight colours by alpha.
+            pixels, (width, height), (internal, *layout) = texels(picture), picture.size, BYTES
+            for level in range(1, max(picture.size).bit_length()):
+                size = width, height = max(width // 2, 1), max(height // 2, 1)
+                pixels = halved(pixels, size, range(width), range(height))
+                gl.TexImage2D(
+                    api.TEXTURE_2D, level, internal, *size, 0, *layout, pixels.ctypes.data
+                )
+                uploaded += pixels.nbytes
+        else:
+            gl.GenerateMipmap(api.TEXTURE_2D)
+        gl.check(f"make mipmaps of {picture.width}x{picture.height} pixels")
+        self._levels_made[store] = store.changes.version
+        return uploaded
+
     def _object(self, filter: int) -> int:
         if filter not in self._objects:
             gl = self._context.gl
             name = self._objects[filter] = gl.generate("Samplers")
-            for parameter in (api.MIN_FILTER, api.MAG_FILTER):
-                gl.SamplerParameteri(name, parameter, filter)
+            enlarging = api.NEAREST if filter == api.NEAREST else api.LINEAR
+            gl.SamplerParameteri(name, api.MIN_FILTER, filter)
+            gl.SamplerParameteri(name, api.MAG_FILTER, enlarging)
             for parameter in (api.WRAP_S, api.WRAP_T):
                 gl.SamplerParameteri(name, parameter, api.REPEAT)
         return self._objects[filter]

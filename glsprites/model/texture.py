@@ -1,7 +1,7 @@
 """The pictures that sprites are cut from. Devices keep GPU copies; these objects do not."""
 
-from typing import Literal, TypeAlias, get_args
-from weakref import ref
+from typing import Any, Literal, TypeAlias, get_args
+from weakref import WeakSet, ref
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from glsprites.files.images import ImageSource, read_pixels
 from glsprites.files.previews import preview_png
 from glsprites.model.changes import ChangeLog
 
-Filter: TypeAlias = Literal["nearest", "linear", "sharp"]
+Filter: TypeAlias = Literal["nearest", "linear", "sharp", "mipmap"]
 
 SHARED_PIXELS = 1024 * 1024
 """The most pixels of a texture that goes into a device's atlas, and so shares draw calls."""
@@ -26,12 +26,38 @@ None means that any picture may have changed.
 """
 
 
+class _Mipmapped:
+    """The pictures whose filter is `"mipmap"`, and a version that counts changes to or from it."""
+
+    def __init__(self) -> None:
+        self.pictures: WeakSet[Picture] = WeakSet()
+        self._changes: ChangeLog[None] = ChangeLog()
+
+    @property
+    def version(self) -> int:
+        return self._changes.version
+
+    def note_new(self, picture: "Picture") -> None:
+        if picture.filter == "mipmap":
+            self.pictures.add(picture)
+
+    def note_change(self, picture: "Picture") -> None:
+        self.pictures.discard(picture)
+        self.note_new(picture)
+        self._changes.add(None)
+
+
+MIPMAPPED = _Mipmapped()
+"""While it has no pictures, no device has to look for any."""
+
+
 class Picture:
     """What textures and render targets have in common: a fixed size and a filter."""
 
     def __init__(self, size: Numbers, filter: Filter) -> None:
         self._size = values.size("size", size)
         self._filter = values.choice("filter", filter, get_args(Filter))
+        MIPMAPPED.note_new(self)
 
     @property
     def size(self) -> Size:
@@ -50,13 +76,22 @@ class Picture:
 
     @property
     def filter(self) -> Filter:
-        """How texels are sampled: `"nearest"`, `"linear"` or `"sharp"`. It may be changed."""
+        """How texels are sampled: `"nearest"`, `"linear"`, `"sharp"` or `"mipmap"`.
+
+        It may be changed.
+        """
         return self._filter
 
     @filter.setter
     def filter(self, filter: Filter) -> None:
-        self._filter = values.choice("filter", filter, get_args(Filter))
+        before, self._filter = self._filter, values.choice("filter", filter, get_args(Filter))
+        if (before == "mipmap") != (filter == "mipmap"):
+            MIPMAPPED.note_change(self)
         EDITED.add(ref(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        MIPMAPPED.note_new(self)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.width}x{self.height}>"
@@ -115,7 +150,7 @@ class Texture(Picture):
         """Share the pixels. A write to either texture then edits both."""
         twin = object.__new__(type(self))
         self._is_shared = True
-        vars(twin).update(vars(self))
+        twin.__setstate__(vars(self))
         return twin
 
     def _repr_png_(self) -> bytes | None:

@@ -11,7 +11,7 @@ from glsprites.cli.viewer import paint
 from glsprites.cli.viewer.paint import Box, Painter
 from glsprites.drawables.tiles.layer import is_shown
 from glsprites.drawables.tiles.tile_layer import TileLayer
-from glsprites.drawables.tiles.tilemap import TileMap
+from glsprites.drawables.tiles.tilemap import TileMap, set_filter
 from glsprites.model.map import MapObject
 
 _MOST_CELLS = 500_000  # Each cell in view is a quad, so this is where zooming out stops.
@@ -23,7 +23,7 @@ class MapBoard:
     """Shows a map. The board's coordinates are the map's world coordinates."""
 
     def __init__(self, tilemap: TileMap) -> None:
-        self.tilemap = tilemap
+        self.tilemap, self._is_shrunk = tilemap, False
         self.bounds: Box = tilemap.bounds
         self._grids = [each for each in tilemap.layers.values() if isinstance(each, TileLayer)]
         self.summary = f"{map_summary(tilemap)}, {counted(len(tilemap.objects), 'object')}"
@@ -53,6 +53,9 @@ class MapBoard:
     def draw(self, painter: Painter, camera: Camera, size: Size, time: float) -> None:
         manager = painter.manager
         self.tilemap.time = time
+        if self._is_shrunk != (camera.zoom < 1):
+            self._is_shrunk = camera.zoom < 1
+            set_filter(self.tilemap, "mipmap" if self._is_shrunk else "nearest")
         is_own = painter.backdrop == paint.BACKDROPS[0] and self.tilemap.background_color
         manager.draw_rect(self.bounds, is_own or painter.backdrop)
         manager.draw(self.tilemap)

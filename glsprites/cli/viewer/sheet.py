@@ -1,6 +1,8 @@
 """A sheet or a font as the viewer shows it: a card for each animation and each frame."""
 
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -69,7 +71,10 @@ class SheetBoard:
 
         painter.fill(corners, card, paint.CARD)
         painter.fill(*extents, painter.backdrop)
-        painter.manager.draw_many(self.sheet, anchors, frames, scale=scales[:, 0])
+        scale, draw_many = scales[:, 0], painter.manager.draw_many
+        draw_many(self.sheet, anchors, frames, scale=scale, visible=scale >= 1)
+        if (scale < 1).any():
+            draw_many(self._mipmapped, anchors, frames, scale=scale, visible=scale < 1)
         has_room = zoom / painter.density >= _LEAST_LABELLED_ZOOM
         if painter.marks and has_room:
             painter.outline(*extents, paint.EXTENT)
@@ -93,6 +98,14 @@ class SheetBoard:
             (x, y), (width, height) = self.layout.corners[card], self.layout.card
             return f"{self._names[card]}    {self._details(card)}    {facts}", (x, y, width, height)
         return None
+
+    @cached_property
+    def _mipmapped(self) -> Sheet:
+        """The same frames, to be shown shrunk. Magnified ones keep their hard texels."""
+        twins = {picture: copy(picture) for picture in frame_table(self.sheet).pictures}
+        for twin in twins.values():
+            twin.filter = "mipmap"
+        return Sheet(replace(frame, texture=twins[frame.texture]) for frame in self.sheet)
 
     def _draw_captions(self, painter: Painter, cards: Array, feet: Array, zoom: float) -> None:
         room, line = (self.layout.card[0] - PADDING / 2) * zoom, painter.font.line_height

@@ -27,7 +27,7 @@ from glsprites.model.map import (
     with_pose,
 )
 from glsprites.model.object_geometry import PLACES, Pose
-from glsprites.model.texture import Picture, Texture, texels
+from glsprites.model.texture import Filter, Picture, Texture, texels
 
 _SIXTHS = np.array([unit(60 * sixths) for sixths in range(4)])
 
@@ -93,6 +93,11 @@ class TilePlacer:
             if picture not in self._lightened:
                 self._lightened[picture] = _on_white(picture)
         return table.with_pictures({n: self._lightened[each] for n, each in table.pictures.items()})
+
+    def set_filter(self, filter: Filter) -> None:
+        """Set the filter of every tile's picture, and of the copies that tinted layers use."""
+        for picture in {*sheet_table(self.sheet).pictures.values(), *self._lightened.values()}:
+            picture.filter = filter
 
     def set_time(self, time: float) -> None:
         """Update every quad table with the frames that the animations show at `time`."""

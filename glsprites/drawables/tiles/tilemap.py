@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import numpy as np
 
@@ -36,6 +36,7 @@ from glsprites.model.map import (
     MapTile,
     Objects,
 )
+from glsprites.model.texture import Filter, Texture
 
 _CHUNK = 16
 """Tiled measures an infinite map in squares of this many cells."""
@@ -65,22 +66,29 @@ class TileMap(MapLayer):
         self._ranges = _ranges(contents)
         self._placer = TilePlacer(contents, self._grid.size)
         self._layers = _Layers()
+        self._backdrops: list[Texture] = []
         self._fill(self, contents.layers, "")
         self._root.bounds = self._measured()
         self.time = 0
 
     @classmethod
-    def load(cls, path: StrPath) -> "TileMap":
+    def load(cls, path: StrPath, *, filter: Filter | None = None) -> "TileMap":
         """Read a map in TMX or JSON, with the tilesets, object templates and images it names.
 
+        `filter` is set on all its textures; `"mipmap"` suits a map that is zoomed out.
         Raises `AssetError`, naming the layer at fault, for a map that cannot be understood or is
         past a limit. A tileset that cannot be read is only a warning if nothing uses it.
         """
+        if filter is not None:
+            values.choice("filter", filter, get_args(Filter))
         contents = read_tiled(Path(path))
         try:
-            return cls(contents)
+            tilemap = cls(contents)
         except ValueError as error:
             raise AssetError(f"{path}: {error}") from None
+        if filter is not None:
+            set_filter(tilemap, filter)
+        return tilemap
 
     @property
     def layers(self) -> Mapping[str, Any]:
@@ -170,6 +178,7 @@ class TileMap(MapLayer):
                 cells = self._cells(block)
                 return tile_layer_of(CellContent(self._placer.cell_quads, cells, self._grid))
             case Backdrop() as backdrop:
+                self._backdrops += [backdrop.texture] if backdrop.texture else []
                 return MapLayer(ImageContent(backdrop))
             case Objects() as objects:
                 return MapLayer(ObjectContent(objects, self._placer, origin))
@@ -265,6 +274,13 @@ def geometry_of(tilemap: TileMap) -> Geometry:
     """Return a map's grid. For an infinite map, `shape` counts the rows and columns in use."""
     rows, columns = map(len, tilemap._ranges)
     return tilemap._geometry._replace(shape=(rows, columns))
+
+
+def set_filter(tilemap: TileMap, filter: Filter) -> None:
+    """Set the filter of all that a map draws: its tiles and its image layers."""
+    tilemap._placer.set_filter(filter)
+    for texture in tilemap._backdrops:
+        texture.filter = filter
 
 
 def _grid(geometry: Geometry) -> Grid:
