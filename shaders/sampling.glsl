@@ -88,7 +88,9 @@ vec4 sample_levels(vec2 position) {
     }
     vec4 color = sample_level(position, larger);
     if (!is_shrunk) return color;
-    float share = log2(crowding(larger)) / log2(crowding(larger) / crowding(smaller));
+    // The mix's blur is as wide as a pixel. OpenGL's share, a logarithm, would make it wider.
+    float over = crowding(larger), ratio = over / crowding(smaller);
+    float share = (over * over - 1.0) / (ratio * ratio - 1.0);
     return mix(color, sample_level(position, smaller), min(share, 1.0));
 }
 #endif

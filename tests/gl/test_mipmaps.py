@@ -12,6 +12,7 @@ from PIL import Image
 from tiled_files import tile_layer, write_json
 
 import glsprites as gs
+from glsprites.assets.font import layout_text
 from glsprites.device import context_of
 from glsprites.model.pyramid import Pyramid
 
@@ -45,13 +46,13 @@ def trilinear(pixels, size):
         return level
 
     def crowding(level):
-        return np.log2(max(level.shape[1] / size[0], level.shape[0] / size[1]))
+        return max(level.shape[1] / size[0], level.shape[0] / size[1]) ** 2
 
     smaller = premultiplied(pixels / 255) * 255
-    while crowding(smaller) > 0:
+    while crowding(smaller) > 1:
         larger = smaller
         smaller = area_mean(larger, [(side + 1) // 2 for side in larger.shape[1::-1]])
-    share = crowding(larger) / (crowding(larger) - crowding(smaller))
+    share = (crowding(larger) - 1) / (crowding(larger) / crowding(smaller) - 1)
     return bilinear(larger) * (1 - share) + bilinear(smaller) * share
 
 
@@ -160,7 +161,7 @@ def test_a_zoomed_out_tile_layer_has_no_seams(manager, zoom, rotation):
 
 
 def test_a_loaded_map_sets_the_filter_of_tiles_tinted_layers_and_images(manager, tmp_path):
-    image = {"type": "imagelayer", "name": "sky", "image": "sky.png", "offsety": 16}
+    image = {"type": "imagelayer", "name": "sky", "image": "sky.png", "offsetx": 0, "offsety": 16}
     tinted = tile_layer("tinted", tintcolor="#ffff00", offsetx=24)
     path = write_json(tmp_path, tile_layer(data=[1] * 6), tinted | {"data": [1] * 6}, image)
     pixels = gs.Texture(stripes(*Image.open(tmp_path / "square.png").size)).pixels
@@ -169,7 +170,8 @@ def test_a_loaded_map_sets_the_filter_of_tiles_tinted_layers_and_images(manager,
     Image.fromarray(stripes(48, 8)).save(tmp_path / "sky.png")
     camera = gs.Camera((128, 96), zoom=0.25)
     manager.draw(gs.TileMap.load(path, filter="mipmap"))
-    assert worst(render(manager, camera=camera)[:6, :12, 0], 64) <= 1
+    red = render(manager, camera=camera)[:6, :12, 0]
+    assert worst(red, 64) <= 1
     assert gs.TileMap.load(path).sheet[0].texture.filter == "nearest"
     with pytest.raises(ValueError, match="filter must be one of"):
         gs.TileMap.load(path, filter="smooth")
@@ -185,14 +187,17 @@ def test_a_wrapping_source_repeats_its_levels_and_keeps_to_its_rows(manager):
     assert worst(render(manager)[:8, :45], expected) <= 1.5
 
 
-def test_shrunk_text_keeps_its_ink_as_it_slides_and_as_glyphs_are_added(manager):
+def test_shrunk_text_is_its_glyphs_alone_as_their_page_fills(manager):
     font = gs.Font.default(48, filter="mipmap")
-    for text in "H", "o", "W":
-        manager.draw_text(font, text, (2, -6))
-        ink = render(manager)[..., 3].sum()
-        for x in 3, 3.3, 3.6:
-            manager.draw_text(font, text, (x, x), scale=1 / 4)
-            assert render(manager)[..., 3].sum() * 16 == pytest.approx(ink, rel=0.1)
+    for character in "HoW":
+        manager.draw_text(font, character, (3, 2), scale=1 / 4)
+        actual = render(manager)
+        ((glyph, x, y),) = layout_text(font, character, None, "left")
+        left, top, width, height = glyph.rect
+        pixels = glyph.texture.pixels[top : top + height, left : left + width]
+        alone = gs.Frame(gs.Texture(pixels, filter="mipmap"), None, glyph.anchor)
+        manager.blit(alone, (3 + x / 4, 2 + y / 4), scale=1 / 4)
+        assert actual.any() and np.array_equal(actual, render(manager))
 
 
 @pytest.mark.parametrize("path", ["blit", "many", "layer"])
