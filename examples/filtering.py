@@ -1,14 +1,18 @@
-"""Nearest filtering keeps texels hard; linear blends them, with no fringe and no bleeding."""
+"""The four filters, on a fox that is enlarged and a map that is shrunk. None needs padded art."""
 
 import math
+from pathlib import Path
 
 from stage import ART, CREAM, DUSK, INK, open_window
 
 import glsprites as gs
 
-# The filter belongs to the texture, so the sheet is loaded once for each.
-hard = gs.Sheet.load(ART / "characters.png", anchor="center")
-soft = gs.Sheet.load(ART / "characters.png", anchor="center", filter="linear")
+MAP = Path(__file__).parent / "game/map/glade.tmx"
+
+# The filter belongs to the texture, so the art is loaded once for each.
+FILTERS = "nearest", "sharp", "linear", "mipmap"
+sheets = [gs.Sheet.load(ART / "characters.png", anchor="center", filter=each) for each in FILTERS]
+maps = [gs.TileMap.load(MAP, filter=each) for each in FILTERS]
 font = gs.Font.load(ART / "font.png")
 
 with open_window("Filtering", (576, 324), logical_size=None) as window:
@@ -17,12 +21,17 @@ with open_window("Filtering", (576, 324), logical_size=None) as window:
     for dt in window.frames():
         time += dt
         width, height = window.device.size  # With no logical size, it follows the window.
-        scale = height / 36 * (1 + 0.1 * math.sin(time))
-        manager.draw_rect((0, height // 2, width, height), CREAM)  # A fringe would show on this.
-        for x, sheet in (width // 4, hard), (3 * width // 4, soft):
-            fox = sheet.frame_at("fox_walk_side", time / 2)
-            manager.blit(fox, (x, height // 2), scale=scale)
-            label = fox.texture.filter
-            left = x - font.measure(label)[0] * 3 // 2
-            manager.draw_text(font, label, (left, height - 48), scale=3, tint=INK)
+        column, pulse = max(width // 4, 9), 1 + 0.1 * math.sin(time)
+        manager.draw_rect((0, height // 4, width, height), CREAM)  # A fringe would show on this.
+        for number, sheet in enumerate(sheets):
+            fox, x = sheet.frame_at("fox_walk_side", time / 2), column * number + column // 2
+            manager.blit(fox, (x, height // 4), scale=column / 32 * pulse, rotation=8)
+            label = FILTERS[number]
+            manager.draw_text(font, label, (x, height - 36), anchor="top", scale=2, tint=INK)
         manager.finish_draw(clear=DUSK)
+        for number, tilemap in enumerate(maps):
+            manager.draw(tilemap)
+            camera = gs.Camera((352, 224), zoom=column / 830 * pulse)
+            manager.finish_draw(
+                camera=camera, viewport=(column * number, height // 2, column, height // 3)
+            )

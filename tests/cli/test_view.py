@@ -101,6 +101,18 @@ def test_a_huge_frame_is_reduced_and_the_tiny_ones_are_not():
     assert box(picture, BLUE)[2:] == (72, 128)
 
 
+def test_reduced_art_shows_the_mean_of_its_stripes(monkeypatch):
+    stripes = np.tile(np.array([200, 0, 0, 0], np.uint8), (2048, 512))
+    picture = viewed(gs.Sheet([block(RED), gs.Frame(gs.Texture(stripes)), block(GREEN)]))
+    assert mask(picture, "#323232").sum() > 120 * 120
+    Image.fromarray(stripes).save("sky.png")
+    layer = '<imagelayer><image source="sky.png"/></imagelayer>'
+    grid = 'orientation="orthogonal" width="8" height="8" tilewidth="256" tileheight="256"'
+    Path("sky.tmx").write_text(f"<map {grid}>{layer}</map>")
+    monkeypatch.setattr(view, "LARGEST_SIDE", 256 + BAR_HEIGHT)
+    assert mask(viewed("sky.tmx"), "#323232").sum() > 250 * 250
+
+
 def test_of_4096_frames_only_those_in_view_are_drawn_and_the_last_can_be_found():
     board = SheetBoard(gs.Sheet([block(RED)] * 4095 + [block(GREEN)]), view.ROOM)
     assert 1 < board.bounds[2] / board.bounds[3] < 2
