@@ -57,6 +57,15 @@ def _sprite(manager, frame, at, scale, kind=gs.Sprite):
     sprite.draw()
 
 
+def _triangles(manager, frame, at, scale):
+    corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * frame.rect[2:]
+    vertices = np.zeros(4, gs.VERTEX_DTYPE)
+    vertices["x"], vertices["y"] = (corners * scale + at - 0.5).T
+    vertices["tu"], vertices["tv"] = ((corners + frame.rect[:2]) / frame.texture.size).T
+    vertices["rhw"], vertices["color"] = 0.25, 0xFFFFFFFF
+    manager.draw_triangles(frame.texture, vertices, [0, 1, 2, 2, 1, 3])
+
+
 def _effect(manager, frame, at, scale):
     with manager.state(effect=THROUGH_GS_TEXEL):
         manager.blit(frame, at, scale=scale)
@@ -81,6 +90,7 @@ _DRAW = {
     "blit": lambda m, frame, at, scale: m.blit(frame, at, scale=scale),
     "sprite": _sprite,
     "mesh": lambda *arguments: _sprite(*arguments, _Mesh),
+    "triangles": _triangles,
     "many": lambda m, frame, at, scale: m.draw_many(_sheet(frame), [at], 1, scale=scale),
     "sorted": _sorted,
     "layer": lambda m, frame, at, s: m.draw(gs.SpriteLayer(_sheet(frame), [at], 1, scale=s)),

@@ -177,6 +177,13 @@ def test_a_loaded_map_sets_the_filter_of_tiles_tinted_layers_and_images(manager,
         gs.TileMap.load(path, filter="smooth")
 
 
+def test_antialiased_and_screen_sized_sprites_take_the_level_of_their_size_on_screen(manager):
+    texture = gs.Texture(stripes(64, 64), filter="mipmap")
+    with manager.state(antialias=True, screen_sized=True):
+        manager.blit(texture, (0, 0), scale=0.25)
+    assert is_grey(render(manager, camera=gs.Camera((8, 6), zoom=4))[:16, :16])
+
+
 def test_a_wrapping_source_repeats_its_levels_and_keeps_to_its_rows(manager):
     pixels = np.full((40, 36, 4), (255, 0, 255, 255), np.uint8)
     pixels[3:35] = noise(np.random.default_rng(5), 36, 32)
