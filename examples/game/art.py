@@ -13,3 +13,4 @@ CHARACTERS = gs.Sheet.load(ART / "characters.png")
 ITEMS = gs.Sheet.load(ART / "items.png")
 CURSOR = gs.Sheet.load(ART / "cursor.png")
 FONT = gs.Font.load(ART / "font.png")
+MINIMAP = gs.TileMap.load(HERE / "map/glade.tmx", filter="mipmap")  # It is shown very small.

@@ -1,7 +1,9 @@
 """What is drawn over the world, in screen pixels."""
 
-from art import FONT, ITEMS, VIEW
+from art import FONT, ITEMS, MINIMAP, VIEW
 from play import HEARTS
+
+import glsprites as gs
 
 INK, RED = "#4a2f35", "#b5413f"
 PANEL = ITEMS["panel"]
@@ -25,7 +27,16 @@ def portrait_at(game, mouse):
     return None
 
 
+def draw_minimap(manager, game):
+    """Draw the whole map in a pass of its own, inside the border that `draw_hud` leaves."""
+    manager.draw(MINIMAP)
+    manager.draw_circle(game.hero.position, 20, "white")
+    camera = gs.Camera(game.world.size / 2, zoom=1 / 12)
+    manager.finish_draw(camera=camera, viewport=(VIEW[0] - 62, VIEW[1] - 53, 58, 36))
+
+
 def draw_hud(manager, game):
+    manager.draw_rect((VIEW[0] - 63, VIEW[1] - 54, 60, 38), INK, outline=1)
     manager.draw_nine_slice(PANEL, (4, 4, 132, 24), shadow_depth=2)
     for number in range(HEARTS):
         manager.blit(

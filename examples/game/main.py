@@ -2,7 +2,7 @@
 
 import numpy as np
 from art import CURSOR, VIEW
-from hud import draw_hud, portrait_at
+from hud import draw_hud, draw_minimap, portrait_at
 from night import draw_night
 from play import Game
 
@@ -23,6 +23,7 @@ def draw(manager, game):
     draw_night(manager, game)
     draw_hud(manager, game)
     manager.finish_draw()
+    draw_minimap(manager, game)
 
 
 def main():
