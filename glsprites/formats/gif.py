@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from glsprites.checks.values import Rect
 from glsprites.errors import AssetError
+from glsprites.files.gif import palette_bytes, past_chunks
 from glsprites.formats.parsing import MAX_PARTS, read_bytes
 
 _BLOCK = re.compile(rb"[!,;]")  # An extension, an image, the end. Viewers skip anything else.
@@ -31,7 +32,7 @@ class GifImage(NamedTuple):
 def gif_images(path: Path) -> Iterator[GifImage]:
     """Yield the images of a file whose header Pillow has accepted."""
     data = read_bytes(path)
-    at = 13 + _palette_bytes(data[10])
+    at = 13 + palette_bytes(data[10])
     screen = data[10:at]
     no_control = control = _CONTROL + bytes(5)
     try:
@@ -41,12 +42,12 @@ def gif_images(path: Path) -> Iterator[GifImage]:
                 return
             start = block.start()
             if block[0] == b"!":
-                at = _past_chunks(data, start + 2)
+                at = past_chunks(data, start + 2)
                 if data.startswith(_CONTROL, start):
                     control = data[start : start + 7] + b"\0"
                 continue
             x, y, width, height, flags = struct.unpack_from("<4HB", data, start + 1)
-            at = _past_chunks(data, start + 11 + _palette_bytes(flags))
+            at = past_chunks(data, start + 11 + palette_bytes(flags))
             head = b"GIF89a" + data[start + 5 : start + 9] + screen + control
             file = head + b",\0\0\0\0" + data[start + 5 : at] + b";"
             options, hundredths = struct.unpack_from("<BH", control, 3)
@@ -55,13 +56,3 @@ def gif_images(path: Path) -> Iterator[GifImage]:
     except (IndexError, struct.error):
         raise AssetError(f"{path}: the GIF is cut off in the block at byte {start}") from None
     raise AssetError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
-
-
-def _palette_bytes(flags: int) -> int:
-    return 6 << (flags & 7) if flags & 0x80 else 0
-
-
-def _past_chunks(data: bytes, at: int) -> int:
-    while length := data[at]:
-        at += length + 1
-    return at + 1
