@@ -1,6 +1,7 @@
 """A scene that uses all of a device, and plain glfw contexts for it to be a guest in."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -12,8 +13,9 @@ import numpy as np
 import pytest
 
 import glsprites as gs
+from glsprites.device import context_of
 
-SIZE = (64, 48)
+SIZE, CLIP = (64, 48), (30, 20, 21, 9)
 
 
 def pyopengl():
@@ -50,7 +52,7 @@ class Scene:
         manager.blit(self.smooth, (20.25, 7.5), scale=2.5, rotation=20)
         manager.blit(self.sheet[2], (8.5, 30.5), scale=1.5)
         manager.draw_rect((40.5, 2.5, 9, 4), "gold")
-        with manager.state(blend="add", clip=(30, 20, 21, 9)):
+        with manager.state(blend="add", clip=CLIP):
             manager.blit(self.target, (28, 18), scale=3)
         manager.draw_text(self.font, "Hosted", (3, 33))
         return manager.finish_draw(clear=(40, 60, 120))
@@ -67,11 +69,49 @@ def expected():
         return Scene().pixels(device)
 
 
+def assert_is_scene(pixels):
+    """Compare what was read from a host's bound framebuffer with `expected`, exactly.
+
+    ES cannot switch multisampling off, and with it llvmpipe of Mesa 22 draws up to a pixel outside
+    any scissor box. There, the pixels that touch the scene's clip are left out.
+    """
+    GL, compared = pyopengl(), np.ones(SIZE[::-1], bool)
+    driver = GL.glGetString(GL.GL_RENDERER) + GL.glGetString(GL.GL_VERSION)
+    if re.match(rb"llvmpipe.*OpenGL ES .* Mesa 22", driver) and GL.glGetIntegerv(GL.GL_SAMPLES):
+        x, y, width, height = CLIP
+        compared[y - 1 : y + height + 1, x - 1 : x + width + 1] = False
+        compared[y : y + height, x : x + width] = True
+    np.testing.assert_array_equal(pixels[compared], expected()[compared])
+
+
+@cache
+def usual_profile():
+    """Return "core", or "es" on a driver whose desktop OpenGL is too old."""
+    with gs.Device.headless((1, 1)) as device:
+        return "es" if context_of(device).gl.is_es else "core"
+
+
+def has_dual_source(device):
+    """Say whether a device can blend a shadow and its sprite differently in one draw call."""
+    return context_of(device).gl.has("blend_func_extended")
+
+
+def need_desktop_gl():
+    if usual_profile() == "es":
+        pytest.skip("the driver has no desktop OpenGL 3.3")
+
+
 @contextmanager
-def host(system="GLX", profile="core", size=SIZE, share=None, **hints):
-    """Make a hidden glfw window's context current, and destroy it afterwards without notice."""
+def host(system="GLX", profile=None, size=SIZE, share=None, **hints):
+    """Make a hidden glfw window's context current, and destroy it afterwards without notice.
+
+    `profile` is "core", "compatibility" or "es". By default it is the usual one.
+    """
     import glfw
 
+    profile = profile or usual_profile()
+    if profile != "es":
+        need_desktop_gl()
     assert glfw.init()
     hints = {"VISIBLE": False, "DECORATED": False, **hints}  # Windows widens for a title bar.
     if system == "EGL":
@@ -81,6 +121,8 @@ def host(system="GLX", profile="core", size=SIZE, share=None, **hints):
     if profile == "core":
         hints |= {"CONTEXT_VERSION_MAJOR": 3, "CONTEXT_VERSION_MINOR": 3}
         hints["OPENGL_PROFILE"] = glfw.OPENGL_CORE_PROFILE
+    elif profile == "es":
+        hints |= {"CLIENT_API": glfw.OPENGL_ES_API, "CONTEXT_VERSION_MAJOR": 3}
     for name, value in hints.items():
         glfw.window_hint(getattr(glfw, name), value)
     window = glfw.create_window(*size, "host", None, share)

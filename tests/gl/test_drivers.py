@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hosting import Scene, expected, host
+from hosting import Scene, expected, host, own_window
 from numpy.testing import assert_array_equal
 from painter import noise, render, worst
 
@@ -97,7 +97,7 @@ def test_a_layer_never_writes_to_storage_that_has_been_drawn_from(display, monke
 
     monkeypatch.setattr(VertexBuffer, "resize", lambda b, size: (fresh.add(b), resize(b, size)))
     monkeypatch.setattr(VertexBuffer, "write", checked_write)
-    with host("EGL", "any"), gs.Device.attach() as device:
+    with host("EGL"), gs.Device.attach() as device:
         manager = gs.SpriteManager(device)
         for rows in slice(None), [3, 100, 299], slice(None), slice(200, 300):
             places[rows] = rng.uniform(0, 48, places[rows].shape)
@@ -111,7 +111,7 @@ def test_a_layer_never_writes_to_storage_that_has_been_drawn_from(display, monke
 
 def test_a_window_asks_for_no_state(display, calls):
     scene = Scene()
-    with gs.Window((64, 48)) as window:
+    with own_window() as window:
         for turn, _ in enumerate(window.frames()):
             if turn == 1:
                 calls.clear()

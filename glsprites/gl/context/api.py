@@ -6,6 +6,7 @@ cannot choose the order in which a driver stores their channels.
 """
 
 import ctypes
+import re
 import sys
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -25,6 +26,7 @@ _UNCHECKED = {
     *("ClearBufferfv", "DrawArraysInstanced", "DrawArraysInstancedBaseInstance", "Scissor"),
     *("UseProgram", "Viewport", "ActiveTexture", "BindTexture"),
 }
+_INDEXED = {"ColorMaski", "Disablei", "Enablei"}
 
 _TYPES: dict[str, Any] = {
     "v": None,
@@ -145,7 +147,7 @@ class GL:
         signature, call = _SIGNATURES[name], SLOW_CALL if name in _SLOW else QUICK_CALL
         prototype = call(*(_TYPES[letter] for letter in signature))
         suffix = ""
-        if name.endswith("Separatei"):
+        if name.endswith("Separatei") or (name in _INDEXED and self.is_es):
             suffix = self.indexed_blend or ""
         elif name == "ClipControl" and self.is_es:
             suffix = "EXT"
@@ -184,11 +186,19 @@ class GL:
         return self.string(VERSION).startswith("OpenGL ES")
 
     @cached_property
+    def version(self) -> tuple[int, int]:
+        """The major and the minor version of OpenGL, or of OpenGL ES."""
+        found = re.search(r"(\d+)\.(\d+)", self.string(VERSION))
+        return (int(found[1]), int(found[2])) if found else (0, 0)
+
+    @cached_property
     def indexed_blend(self) -> str | None:
         """The suffix of the calls that set one draw buffer's blend function, if there are any."""
-        if self.is_es:
-            return "" if self.string(VERSION) >= "OpenGL ES 3.2" else None
-        return "ARB" if self.has("draw_buffers_blend") else None
+        if not self.is_es:
+            return "ARB" if self.has("draw_buffers_blend") else None
+        if self.version >= (3, 2):
+            return ""
+        return "EXT" if self.has("draw_buffers_indexed") else None
 
     def blend_first_buffer_only(self) -> None:
         """Make the blend calls spare the other draw buffers, where those have settings apart."""

@@ -27,6 +27,7 @@ _SWITCHED_OFF_ON_DESKTOPS = {
 }
 _SWITCHED_OFF_IN_ES = {"SAMPLE_ALPHA_TO_COVERAGE": 0x809E, "SAMPLE_COVERAGE": 0x80A0}
 _FRAMEBUFFER_SRGB, _CLIP_DISTANCES, _UNPACK_SWAP_BYTES = 0x8DB9, range(0x3000, 0x3008), 0x0CF0
+_SAMPLE_MASK = 0x8E51
 _SWITCHED_OFF_IN_COMPATIBILITY = {"ALPHA_TEST": 0x0BC0, "POLYGON_STIPPLE": 0x0B42}
 _PIXEL_STORE = {
     "UNPACK_ROW_LENGTH": (0x0CF2, 0),
@@ -148,14 +149,13 @@ def drawing_settings(gl: GL) -> list[Setting]:
         # A program that the host deleted while using it is gone once we have used another.
         _integer(gl, _CURRENT_PROGRAM, lambda name: gl.UseProgram(name * gl.IsProgram(name))),
         _integer(gl, _ACTIVE_TEXTURE, gl.ActiveTexture),
-        *(setting for unit in TEXTURE_UNITS for setting in _unit_settings(gl, unit)),
+        *(setting for unit in TEXTURE_UNITS for setting in _unit_settings(gl, unit, sampler=0)),
     ]
 
 
 def effect_settings(gl: GL, units: int) -> list[Setting]:
     """Return what a frame changes whose effects have up to so many samplers."""
-    settings = (each for unit in EFFECT_UNITS[:units] for each in _unit_settings(gl, unit))
-    return [each._replace(wanted=None) for each in settings]  # Drawing binds our own samplers.
+    return [setting for unit in EFFECT_UNITS[:units] for setting in _unit_settings(gl, unit, None)]
 
 
 def depth_settings(gl: GL) -> list[Setting]:
@@ -218,6 +218,7 @@ def _desktop_settings(gl: GL) -> list[Setting]:
 
 def _es_settings(gl: GL) -> list[Setting]:
     off = list(_SWITCHED_OFF_IN_ES.values())
+    off += [_SAMPLE_MASK] if gl.version >= (3, 1) else []
     off += [_FRAMEBUFFER_SRGB] if gl.has("sRGB_write_control") else []
     off += _CLIP_DISTANCES if gl.has("clip_cull_distance") else []
     return [_capability(gl, name, 0) for name in off]
@@ -242,7 +243,7 @@ def _output_settings(gl: GL) -> list[Setting]:
     ]
 
 
-def _unit_settings(gl: GL, unit: int) -> list[Setting]:
+def _unit_settings(gl: GL, unit: int, sampler: int | None) -> list[Setting]:
     def set_texture(name: int) -> None:
         gl.ActiveTexture(api.TEXTURE0 + unit)
         gl.BindTexture(api.TEXTURE_2D, name)
@@ -250,7 +251,7 @@ def _unit_settings(gl: GL, unit: int) -> list[Setting]:
     choose_unit: Query = (lambda _: gl.ActiveTexture(api.TEXTURE0 + unit), 0)
     return [
         Setting([choose_unit, *_ask(gl, [_TEXTURE_BINDING_2D])], set_texture),
-        _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=0),
+        _integer(gl, _SAMPLER_BINDING, gl.BindSampler, unit, wanted=sampler),
     ]
 
 

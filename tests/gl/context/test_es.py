@@ -1,5 +1,6 @@
 """OpenGL ES, in a host and headless, against the pixels of desktop OpenGL."""
 
+import os
 import sys
 
 import hosting
@@ -17,16 +18,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa's EG
 ONLY_ES = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLES_VERSION_OVERRIDE": "3.0"}
 
 
-def es_host():
-    import glfw
-
-    return host("EGL", "any", CLIENT_API=glfw.OPENGL_ES_API, CONTEXT_VERSION_MAJOR=3)
-
-
 @pytest.mark.usefixtures("display")
 def test_an_es_host_gets_the_same_pixels_and_keeps_its_state():
     wanted, switches = hosting.expected(), (GL.GL_CULL_FACE, GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
-    with es_host():
+    with host("EGL", "es"):
         assert GL.glGetString(GL.GL_VERSION).startswith(b"OpenGL ES")
         for switch in switches:
             GL.glEnable(switch)
@@ -43,7 +38,7 @@ def test_an_es_host_gets_the_same_pixels_and_keeps_its_state():
 
 @pytest.mark.usefixtures("display")
 def test_an_es_hosts_float_framebuffer_can_be_read():
-    with es_host(), gs.Device.attach() as device:
+    with host("EGL", "es"), gs.Device.attach() as device:
         framebuffer((2, 2), "GL_RGBA16F")
         gs.SpriteManager(device).finish_draw(clear=(10, 128, 250))
         assert (device.read() == (10, 128, 250, 255)).all()
@@ -60,6 +55,15 @@ def test_a_headless_device_falls_back_to_es(tmp_path):
     assert_array_equal(np.load(tmp_path / "es.npy"), hosting.expected())
 
 
+@pytest.mark.usefixtures("display")
+def test_doctor_names_a_version_that_is_too_low_and_advises_an_update():
+    script = "from glsprites.cli import main; assert main(['doctor']) == 1"
+    too_old = os.environ | ONLY_ES | {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
+    *_, headless, window, advice = run_script(script, too_old).splitlines()
+    assert " has OpenGL 2.1 Mesa" in headless and " has OpenGL 2.1 Mesa" in window
+    assert "update the graphics driver" in advice
+
+
 def test_a_version_that_is_too_low_is_named():
     script = """
         import glsprites as gs
@@ -68,4 +72,6 @@ def test_a_version_that_is_too_low_is_named():
         except gs.DeviceError as error:
             print(error)
     """
-    assert " has 2.1 Mesa" in run_script(script, ONLY_ES | {"MESA_GLES_VERSION_OVERRIDE": "2.0"})
+    assert " has OpenGL 2.1 Mesa" in run_script(
+        script, ONLY_ES | {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
+    )

@@ -59,9 +59,9 @@ def test_multisampled_srgb_and_opaque_windows(hints):
             pytest.skip("the driver has no multisampling")
         assert GL.glGetIntegerv(GL.GL_SAMPLES) == hints.get("SAMPLES", 0)
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
-        assert_array_equal(Scene().pixels(device), hosting.expected())
+        hosting.assert_is_scene(Scene().pixels(device))
         GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
-        assert_array_equal(read_back(SIZE), hosting.expected())
+        hosting.assert_is_scene(read_back(SIZE))
 
 
 @pytest.mark.parametrize("layout", ["GL_RGBA8", "GL_SRGB8_ALPHA8"])
@@ -72,7 +72,7 @@ def test_multisampled_and_srgb_framebuffers(layout, samples):
             pytest.skip("the driver has no multisampling")
         framebuffer(SIZE, layout, samples)
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
-        assert_array_equal(Scene().pixels(device), hosting.expected())
+        hosting.assert_is_scene(Scene().pixels(device))
 
 
 def test_further_attachments_are_left_alone():
@@ -122,11 +122,12 @@ def test_a_moderngl_host_keeps_its_context_and_its_caches():
         pixels = np.frombuffer(target.read(components=4), np.uint8).reshape(48, 64, 4)
         assert_array_equal(pixels[::-1], hosting.expected())
         target.clear(1, 0, 0, 1)
-        assert set(target.read(components=1)) == {255}
+        assert target.read(components=4) == bytes([255, 0, 0, 255]) * 64 * 48
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has EGL")
 def test_a_standalone_moderngl_host_must_be_current():
+    hosting.need_desktop_gl()  # moderngl opens no other kind.
     library = "libEGL.so.1"
     ctx = moderngl.create_context(standalone=True, backend="egl", libgl=library, libegl=library)
     with ctx, gs.Device.attach(ctx) as device:
