@@ -123,6 +123,15 @@ def test_mistakes_are_named(action, error, words):
     assert native.current() is None
 
 
+@linux_only
+@pytest.mark.parametrize("variable", ["first", "-1", "0.5", "50"])
+def test_a_wrong_device_index_in_the_environment_is_named(monkeypatch, variable):
+    monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", variable)
+    with pytest.raises(gs.DeviceError, match="GLCONTEXT_DEVICE_INDEX") as raised:
+        gs.Device.headless((1, 1))
+    assert variable in str(raised.value) and "apt install" not in str(raised.value)
+
+
 def test_pictures_past_the_limit_leave_the_device_usable(device, manager):
     scene = Scene()
     scene.draw(device)
@@ -197,6 +206,7 @@ def test_a_device_can_be_closed_once_its_thread_has_ended():
 
 @linux_only
 def test_a_fork_works_before_opengl_is_used_and_names_spawn_after():
+    hosting.need_desktop_gl()  # For the host, as moderngl opens no other kind.
     printed = run_script("""
         import multiprocessing, moderngl, glsprites as gs
         def attempt(action):
@@ -269,15 +279,17 @@ def test_a_server_needs_no_display_and_is_told_what_else_it_lacks(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize(
-    ("machine", "gpu", "chosen"),
+    ("machine", "gpu", "variable", "chosen"),
     [
-        (["llvmpipe", None, "Card A", "Card B"], None, "Card A"),
-        ([None, "llvmpipe", "softpipe"], None, "llvmpipe"),
-        (["llvmpipe", "Card A", "Card B"], 2, "Card B"),
-        (["llvmpipe", "Card A"], 0, "llvmpipe"),
+        (["llvmpipe", None, "Card A", "Card B"], None, "", "Card A"),
+        ([None, "llvmpipe", "softpipe"], None, "", "llvmpipe"),
+        (["llvmpipe", "Card A", "Card B"], 2, "", "Card B"),
+        (["llvmpipe", "Card A"], 0, "", "llvmpipe"),
+        (["llvmpipe", "Card A"], None, "0", "llvmpipe"),
+        (["llvmpipe", "Card A", "Card B"], 1, "2", "Card B"),
     ],
 )
-def test_hardware_that_starts_is_preferred(monkeypatch, machine, gpu, chosen):
+def test_hardware_that_starts_is_preferred(monkeypatch, machine, gpu, variable, chosen):
     """The machines are made up: each of their devices is a real context under another name."""
     really_open, real = headless._open, headless._openers()[0]
 
@@ -288,6 +300,7 @@ def test_hardware_that_starts_is_preferred(monkeypatch, machine, gpu, chosen):
         context.renderer = name
         return context
 
+    monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", variable)
     monkeypatch.setattr(headless, "_openers", lambda: machine)
     monkeypatch.setattr(headless, "_open", open_renamed)
     with gs.Device.headless((2, 2), gpu=gpu) as device:

@@ -20,7 +20,7 @@ from glsprites.cli.check import check
 from glsprites.device import Device
 from glsprites.errors import DeviceError
 from glsprites.gl.context.context import is_software
-from glsprites.gl.context.headless import INSTALL_HINT, each_gpu
+from glsprites.gl.context.headless import advice, each_gpu
 from glsprites.manager import SpriteManager
 from glsprites.model.texture import Texture
 from glsprites.window.window import Window
@@ -40,10 +40,11 @@ def run(args: argparse.Namespace) -> int:
     if args.check:
         return 0 if check(args.gpu) else 1
 
-    working = []
+    working, failures = [], []
     for index, result in each_gpu(args.gpu):
         if isinstance(result, str):
             _say(f"headless gpu={index}", f"does not start: {result}")
+            failures.append(result)
             continue
         result.close()
         try:
@@ -60,9 +61,10 @@ def run(args: argparse.Namespace) -> int:
             working.append(window.device.renderer)
     except DeviceError as error:
         _say("window", error)
+        failures.append(str(error))
 
     if not working:
-        print(f"No driver works. Drawing needs OpenGL 3.3 or OpenGL ES 3, so {INSTALL_HINT}.")
+        print(f"No driver works. Drawing needs OpenGL 3.3 or OpenGL ES 3, so {advice(failures)}.")
     elif all(map(is_software, working)):
         print("Drawing works, on the CPU. A GPU's own driver gives the same pictures faster.")
     return 0 if working else 1

@@ -69,7 +69,7 @@ def create(glfw: Any, size: Size, title: str, resizable: bool) -> Any:
 
 
 def _kinds_of_context(glfw: Any) -> list[dict[int, int]]:
-    """Return the hints for each context that will do, best first."""
+    """Return the hints for each context to try, best first."""
     desktop = {
         glfw.CONTEXT_VERSION_MAJOR: 3,
         glfw.CONTEXT_VERSION_MINOR: 3,
@@ -78,7 +78,9 @@ def _kinds_of_context(glfw: Any) -> list[dict[int, int]]:
     }
     es = {glfw.CLIENT_API: glfw.OPENGL_ES_API, glfw.CONTEXT_VERSION_MAJOR: 3}
     # Some drivers, such as ANGLE, offer ES only through EGL.
-    return [desktop, es, es | {glfw.CONTEXT_CREATION_API: glfw.EGL_CONTEXT_API}]
+    es_through_egl = es | {glfw.CONTEXT_CREATION_API: glfw.EGL_CONTEXT_API}
+    # The last takes any version, so that the device's error can name one that is too old.
+    return [desktop, es, es_through_egl, {}]
 
 
 @contextmanager

@@ -64,7 +64,7 @@ def test_an_es_window_shows_the_same_pixels(display):
     hosting.run_script(script, os.environ | NO_DESKTOP_3_3)
 
 
-def test_with_neither_kind_of_context_the_error_names_both(display):
+def test_with_neither_kind_of_context_the_error_names_both_and_what_there_is(display):
     script = """
         import glsprites as gs
         try:
@@ -73,4 +73,5 @@ def test_with_neither_kind_of_context_the_error_names_both(display):
             print(error)
     """
     too_old = NO_DESKTOP_3_3 | {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
-    assert "OpenGL 3.3 or OpenGL ES 3.0" in hosting.run_script(script, os.environ | too_old)
+    printed = hosting.run_script(script, os.environ | too_old)
+    assert "OpenGL 3.3 or OpenGL ES 3.0" in printed and "has OpenGL 2.1" in printed

@@ -15,6 +15,9 @@ from glsprites.errors import DeviceError
 from glsprites.gl.context import api, guard, native
 from glsprites.gl.context.api import GL
 
+TOO_OLD = "OpenGL 3.3 or OpenGL ES 3.0 is needed"
+"""How the error for a driver that is too old begins."""
+
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
 
 _default_context_lock = threading.Lock()
@@ -86,11 +89,9 @@ class Context:
         self._entered: list[tuple[native.Binding | None, guard.Saved]] = []
         self.gl = gl = GL(binding.system.address_of)
         self.renderer, self.version = gl.string(api.RENDERER), gl.string(api.VERSION)
-        found = re.search(r"(\d+)\.(\d+)", self.version)
-        if not found or tuple(map(int, found.groups())) < ((3, 0) if gl.is_es else (3, 3)):
-            raise DeviceError(
-                f"OpenGL 3.3 or OpenGL ES 3.0 is needed, but {self.renderer} has {self.version}"
-            )
+        if gl.version < ((3, 0) if gl.is_es else (3, 3)):
+            version = self.version.removeprefix("OpenGL ")  # Only OpenGL ES names itself.
+            raise DeviceError(f"{TOO_OLD}, but {self.renderer} has OpenGL {version}")
         # Only a software rasteriser whose frames are read back has always finished the last one.
         self.has_frames_in_flight = self.is_shared or not is_software(self.renderer)
         self.max_size = min(

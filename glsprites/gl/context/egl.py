@@ -1,6 +1,5 @@
 """Opens a context with no display through EGL: desktop OpenGL if a device has it, or else ES."""
 
-import os
 from collections.abc import Callable
 from ctypes import byref, c_int, c_void_p
 from functools import cache
@@ -38,12 +37,6 @@ def devices() -> list[int | None]:
     if query := _function("eglQueryDevicesEXT", c_int, c_int, c_void_p, c_void_p):
         query(_MOST_DEVICES, handles, byref(count))
     return handles[: count.value] or [None]
-
-
-def chosen_device() -> int | None:
-    """Return the device that the environment names, in the way that moderngl's users know."""
-    index = os.environ.get("GLCONTEXT_DEVICE_INDEX")
-    return None if index is None else int(index)
 
 
 def open_current(device: int | None) -> Callable[[], object]:
