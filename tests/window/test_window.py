@@ -127,6 +127,21 @@ def test_fit_fills_the_window_one_way_and_the_mouse_agrees(desk, size, box):
     assert at.point_at(x + width // 4, y + height // 2) == (16, 24)
 
 
+@pytest.mark.parametrize("size", [(160, 120), (100, 75), (224, 168)])
+def test_fit_blends_only_the_screen_pixels_that_two_of_the_devices_share(desk, size):
+    def shares(count, shown):
+        """Return how much of each screen pixel each of the device's covers, along one axis."""
+        edges = np.arange(count + 1) * shown / count
+        return np.diff((edges - np.arange(shown)[:, None]).clip(0, 1))
+
+    at = desk(size, logical_size=SIZE, scaling="fit")
+    across, down = map(shares, SIZE, size)
+    expected = np.einsum("yr,rck,xc->yxk", down, hosting.expected()[..., :3], across, optimize=True)
+    Scene().draw(at.window.device)
+    box = *glfw.get_window_pos(at.window.handle), *size
+    assert at.turn_until(lambda: abs(x11.screenshot(*box) - expected).max() < 1)
+
+
 @pytest.mark.parametrize("resizable", [True, False])
 def test_setting_the_size_resizes_the_window_and_its_device(desk, resizable):
     at = desk(resizable=resizable)
