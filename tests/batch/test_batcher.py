@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from hosting import has_dual_source
 from painter import Canvas, cutout, noise, render, solid, stored_pixels, worst
 
 import glsprites as gs
@@ -123,7 +124,8 @@ def test_a_change_of_state_ends_a_batch_and_an_equal_state_does_not(manager, sta
         with manager.state(**state):
             manager.blit(texture, (0, 0), shadow_depth=1)
     manager.blit(texture, (0, 0))
-    assert manager.finish_draw().draw_calls == 3
+    shadows_go_apart = "blend" in state and not has_dual_source(manager.device)
+    assert manager.finish_draw().draw_calls == (6 if shadows_go_apart else 3)
 
 
 def test_a_sheet_over_large_textures_breaks_only_where_they_change(manager):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from hosting import has_dual_source, need_desktop_gl
 from painter import cutout, noise, premultiplied, render, solid, worst
 
 import glsprites as gs
@@ -47,7 +48,8 @@ def test_shadows_blend_alpha_under_every_mode(manager, blend, soft):
         calls = manager.finish_draw().draw_calls
         shadows.append(manager.device.read(premultiplied=True)[24:, 24:])
     assert worst(*shadows) <= 1
-    assert calls == (4 if blend == "multiply" and soft else 1)
+    if has_dual_source(manager.device):
+        assert calls == (4 if blend == "multiply" and soft else 1)
 
 
 @pytest.mark.parametrize("punch_a_hole", [False, True])
@@ -61,7 +63,8 @@ def test_after_an_opaque_clear_soft_shadows_multiply_in_one_call(manager, punch_
         with manager.state(blend="multiply"):
             manager.draw_many(sheet, [(0, 0), (4, 4)], shadow_depth=3)
         results.append((manager.finish_draw(clear=clear), manager.device.read(premultiplied=True)))
-    assert [stats.draw_calls for stats, _ in results] == [5 if punch_a_hole else 2, 5]
+    if has_dual_source(manager.device):
+        assert [stats.draw_calls for stats, _ in results] == [5 if punch_a_hole else 2, 5]
     assert worst(results[0][1], results[1][1]) <= 1
 
 
@@ -107,9 +110,9 @@ def test_an_effect_gets_straight_tinted_colour_and_uv_across_the_sprite(manager)
     assert worst(drawn[..., 2], 50) <= 1
 
 
-def test_uniforms_are_those_of_each_draw_call_and_default_to_the_glsl(manager):
+def test_uniforms_are_those_of_each_draw_call(manager):
     glsl = """
-    uniform float red = 0.2; uniform ivec2 rest; uniform bool on; uniform float unused, curve[3];
+    uniform float red; uniform ivec2 rest; uniform bool on; uniform float unused, curve[3];
     vec4 effect(vec4 c, vec2 uv) { return vec4(red, vec2(rest) / 255.0, on ? curve[1] : 1.0); }
     """
     effect = gs.Effect(glsl, uniforms={"rest": (3, 4), "unused": 1, "on": True, "curve": [0, 1, 0]})
@@ -120,7 +123,16 @@ def test_uniforms_are_those_of_each_draw_call_and_default_to_the_glsl(manager):
     effect.uniforms["red"] = 0.5
     with manager.state(effect=gs.Effect(glsl)):
         manager.draw_rect((2, 0, 1, 1), "white")
-    assert render(manager)[0, :3].tolist() == [[0, 3, 4, 255], [255, 3, 4, 255], [51, 0, 0, 255]]
+    assert render(manager)[0, :3].tolist() == [[0, 3, 4, 255], [255, 3, 4, 255], [0, 0, 0, 255]]
+
+
+def test_a_uniform_defaults_to_its_initialiser(manager):
+    need_desktop_gl()  # GLSL ES has none.
+    glsl = "uniform float red = 0.2; vec4 effect(vec4 c, vec2 uv) { return vec4(red, 0, 0, 1); }"
+    for x, uniforms in enumerate([{"red": 1.0}, {}]):
+        with manager.state(effect=gs.Effect(glsl, uniforms=uniforms)):
+            manager.draw_rect((x, 0, 1, 1), "white")
+    assert render(manager)[0, :2].tolist() == [[255, 0, 0, 255], [51, 0, 0, 255]]
 
 
 def test_an_effect_may_use_our_names_and_cannot_see_ours(manager):
@@ -265,4 +277,4 @@ def test_a_multiplied_sprites_shadow_follows_what_is_written_to_its_texture(mana
         with manager.state(blend="multiply"):
             manager.blit(texture, (0, 0), shadow_depth=2)
         calls.append(manager.finish_draw().draw_calls)
-    assert calls == [1, 2, 1]
+    assert calls == ([1, 2, 1] if has_dual_source(manager.device) else [3, 3, 3])

@@ -5,6 +5,7 @@ import pytest
 from painter import Canvas, noise, render, solid, worst
 
 import glsprites as gs
+from glsprites.device import context_of
 
 
 def random_sprite(rng, manager, textures):
@@ -60,6 +61,8 @@ def test_random_soft_shadowed_tinted_scenes_follow_the_model(manager, seed):
 @pytest.mark.parametrize("size", [(1, 1), (37, 29), (2048, 40), (2049, 40), (16381, 9), (9, 9001)])
 @pytest.mark.parametrize("zoom", [1, 2, 3, 7])
 def test_whole_magnifications_are_exact_at_the_far_end_of_any_texture(manager, size, zoom):
+    if max(size) > context_of(manager.device).max_size:
+        pytest.skip("the driver's textures cannot be so large")
     pixels = noise(np.random.default_rng(1), *size)
     manager.blit(gs.Texture(pixels), (64 - size[0] * zoom, 48 - size[1] * zoom), scale=zoom)
     expected = pixels[-48:, -64:].repeat(zoom, 0).repeat(zoom, 1)[-48:, -64:]
