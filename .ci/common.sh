@@ -33,6 +33,33 @@ install_packages() {
     fi
 }
 
+# Prints each extension that the source asks a driver for, under both prefixes that it accepts.
+extensions_used() {
+    grep -rhoP '\.has\("\K\w+' glsprites --include='*.py' | sort -u | sed 's/.*/GL_ARB_&\nGL_EXT_&/'
+}
+
+# hide_extensions NAME...: has Mesa offer none of them, and checks that it obeys.
+hide_extensions() {
+    MESA_EXTENSION_OVERRIDE=$(printf -- '-%s ' "$@")
+    export MESA_EXTENSION_OVERRIDE
+    python - "$@" <<'END'
+import sys
+
+import glsprites as gs
+from glsprites.device import context_of
+
+assert sys.argv[1:], "no extensions were named"
+with gs.Device.headless((1, 1)) as device, context_of(device):
+    left = context_of(device).gl.extensions & {name.encode() for name in sys.argv[1:]}
+assert not left, f"Mesa still offers {left}"
+END
+}
+
+# check_driver PATTERN: fails unless `doctor --check` passes, on a driver that it describes so.
+check_driver() {
+    expect "^PASSED: .* match on $1" python -m glsprites doctor --check
+}
+
 # expect PATTERN COMMAND...: shows the command's output, and fails unless a line of it matches.
 # A driver ignores a setting that it does not know, so each run first checks what it really got.
 expect() {

@@ -11,10 +11,12 @@ import glsprites as gs
 
 
 def pytest_collection_modifyitems(items):
-    """Mark each test that has the word "es" in its name, its parameters or its file's name."""
+    """Mark the tests that use `display`, and those with the word "es" in their name or file's."""
     for item in items:
         if "es" in re.split(r"[\W_]+", item.nodeid.lower()):
             item.add_marker("opengl_es")
+        if "display" in item.fixturenames:
+            item.add_marker("display")
 
 
 @pytest.fixture(scope="session")
