@@ -7,6 +7,7 @@ import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
+from pathlib import Path
 
 import hosting
 import moderngl
@@ -275,6 +276,22 @@ def test_a_server_needs_no_display_and_is_told_what_else_it_lacks(tmp_path):
     no_driver = run_script(script, {**server, "__EGL_VENDOR_LIBRARY_DIRS": str(tmp_path)})
     assert "tried EGL (device 0: " in no_driver
     assert "apt install libegl1 libgl1-mesa-dri" in no_driver
+
+
+@linux_only
+@pytest.mark.parametrize("is_stub", [False, True])
+def test_without_a_working_libegl_the_error_says_what_to_install(tmp_path, is_stub):
+    other_library = Path(moderngl.mgl.__file__).read_bytes()
+    (tmp_path / "libEGL.so.1").write_bytes(other_library if is_stub else b"")
+    script = """
+        import glsprites as gs
+        try:
+            gs.Device.headless((1, 1))
+        except gs.DeviceError as error:
+            print(error)
+    """
+    printed = run_script(script, os.environ | {"LD_LIBRARY_PATH": str(tmp_path)})
+    assert "libEGL.so.1" in printed and "apt install libegl1" in printed
 
 
 @linux_only

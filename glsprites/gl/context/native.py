@@ -95,7 +95,10 @@ def _systems() -> list[System]:
 
 def _function(library: ctypes.CDLL, name: str, *argument_types: Any) -> Any:
     call = SLOW_CALL if "Make" in name else QUICK_CALL  # Switching waits for pending drawing.
-    return call(c_void_p, *argument_types)((name, library))
+    try:
+        return call(c_void_p, *argument_types)((name, library))
+    except AttributeError as error:  # A stub of a library is as good as none.
+        raise OSError(str(error)) from None
 
 
 def _export(library: ctypes.CDLL, name: str) -> int:

@@ -83,6 +83,8 @@ def test_a_host_a_window_and_headless_devices_take_turns(system):
             for shade, device in enumerate(devices):
                 assert (device.read() == (shade, 0, 0, 255)).all()
                 assert_array_equal(scene.pixels(device), expected)
+            second.reset()
+            assert guest.is_created
             closing.close()
             devices = [device for device in devices if device.is_created]
             assert_array_equal(hosting.read_back(SIZE), expected)
