@@ -37,6 +37,20 @@ def white(width: int, height: int) -> Array:
     return np.full((1, height, width, 4), 255, np.uint8)
 
 
+def hollow_square(size: int, thickness: int) -> Array:
+    """Return one white image that is what an outlined box should look like."""
+    images = white(size, size)
+    images[:, thickness:-thickness, thickness:-thickness, 3] = 0
+    return images
+
+
+def disc(size: int) -> Array:
+    """Return one white image that is what a circle should look like."""
+    images = white(size, size)
+    images[..., 3] = np.where(balls(1, size)[..., 3], 255, 0)
+    return images
+
+
 def glyphs() -> Array:
     """Return a white glyph for each of `CHARACTERS`."""
     images = np.full((len(CHARACTERS), *GLYPH[::-1], 4), 255, np.uint8)

@@ -12,7 +12,9 @@ TOLERANCE = 4
 """How many levels a channel may be off: libraries round stacked alpha differently."""
 EDGE_SHARE = 0.01
 """The share of a rotated or scaled scene's pixels that may differ, being centred on an edge."""
-_OFF_THE_GRID = "changing", "sizes", "rotated", "lines"
+CIRCLE_SHARE = 0.05
+"""The same for circles. pyglet's have 14 sides, which leave out 3.3% of the area."""
+_OFF_THE_GRID = "changing", "sizes", "rotated", "lines", "strokes"
 _ONE_SPRITES_EDGES = 10  # Pixels. A share of a whole crowd would hide its one turned sprite.
 
 
@@ -46,7 +48,7 @@ def mismatch(actual: Array, wanted: Array, workload: str, tolerance: int = TOLER
     errors = np.abs(actual.astype(np.int16) - wanted).max(axis=-1)
     wrong = np.count_nonzero(errors > tolerance)
     painted = np.count_nonzero((wanted != BACKGROUND[:3]).any(axis=-1))
-    allowed = _ONE_SPRITES_EDGES if workload == "one-turned" else 0
+    allowed = {"one-turned": _ONE_SPRITES_EDGES, "circles": painted * CIRCLE_SHARE}.get(workload, 0)
     if wrong <= (painted * EDGE_SHARE if workload in _OFF_THE_GRID else allowed):
         return None
     return f"{wrong:,} pixels differ, by up to {errors.max()} levels"

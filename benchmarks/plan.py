@@ -20,6 +20,9 @@ WORKLOADS = {
     "clips": "moving, each in a clip of its own",
     "uniforms": "moving, each with its own value of an effect's uniform",
     "flash": "moving, each with a flash of its own",
+    "boxes": "moving outlined boxes",
+    "strokes": "moving lines",
+    "circles": "moving circles",
     "widgets": "moving, each with a clip and a texture of its own",
     "images": "a still layer with an image of its own for each sprite",
     "tiles": "a screen of three tile layers that scroll",
@@ -28,6 +31,7 @@ WORKLOADS = {
     "label": "a 200x40 texture is made, drawn and dropped",
     "multiplied": "a multiplied, shadowed sprite on a transparent screen",
 }
+SHAPES = "boxes", "strokes", "circles"
 _UNITS = {
     "text": "labels",
     "scenes": "of 64x64",
@@ -67,6 +71,9 @@ SINGLE = Job("cpu", "single", 1)
 CLIPS = Job("cpu", "clips", 1000)
 UNIFORMS = Job("cpu", "uniforms", 1000)
 FLASH = Job("cpu", "flash", 5000)
+BOXES = Job("cpu", "boxes", 100_000)
+STROKES = Job("cpu", "strokes", 100_000)
+CIRCLES = Job("cpu", "circles", 100_000)
 WIDGETS = Job("cpu", "widgets", 10_000, 16)
 IMAGES = Job("cpu", "images", 10_000, 16)
 PLAIN_FRAME = Job("frame", "moving", 10_000)
@@ -100,6 +107,7 @@ FULL_RUN = (
     Job("cpu", "text", 1000),
     Job("cpu", "guard", 1),
     *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, FLASH, WIDGETS, IMAGES),
+    *(BOXES, STROKES, CIRCLES),
     *_SPRITE_FRAMES,
     *(TEXT_FRAME, SCENES, TILES, WRITE, READ, LABEL, MULTIPLIED),
 )

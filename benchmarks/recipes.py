@@ -8,17 +8,26 @@ is named nowhere here only moves.
 import numpy as np
 
 from benchmarks import art, tile_scene
-from benchmarks.plan import Job
-from benchmarks.scene import LABEL, SCREEN, SMALL_SCENE, SPRITES_A_SCENE, VIDEO, Array, Pose, Scene
+from benchmarks.plan import SHAPES, Job
+from benchmarks.scene import (
+    LABEL,
+    LINE_WIDTH,
+    SCREEN,
+    SMALL_SCENE,
+    SPRITES_A_SCENE,
+    VIDEO,
+    Array,
+    Pose,
+    Scene,
+)
 
 _POSES = 2
 _STRIP = 4  # The images of an ordinary scene, which share one texture.
-_LINE_WIDTH = 2
 
 _UNCHANGING = "still", "images", "fewer-images"
 _IN_PLACE = "text", "animated"
-_ROTATED = "changing", "rotated", "lines"
-_TINTED = "changing", "tinted", "rects", "lines"
+_ROTATED = "changing", "rotated", "lines", "strokes"
+_TINTED = "changing", "tinted", "rects", "lines", *SHAPES
 _SHADOWED = "shadowed", "multiplied", "large-sheet"
 
 
@@ -69,8 +78,12 @@ def _images(job: Job) -> Array:
             return art.glyphs()
         case "rects":
             return art.white(job.size, job.size)
-        case "lines":
-            return art.white(job.size, _LINE_WIDTH)
+        case "lines" | "strokes":
+            return art.white(job.size, LINE_WIDTH)
+        case "boxes":
+            return art.hollow_square(job.size, LINE_WIDTH)
+        case "circles":
+            return art.disc(job.size)
         case "label" | "label-crowded":
             return art.noise(_STRIP, LABEL, translucent=True)
         case "multiplied" | "large-sheet":
@@ -80,6 +93,8 @@ def _images(job: Job) -> Array:
 
 def _pose(job: Job, positions: Array, index: int) -> Pose:
     rng, count, pose = np.random.default_rng(index + 1), job.count, Pose(positions)
+    if job.workload in SHAPES:  # A shape only moves: its angle and colour are the first pose's.
+        rng, index = np.random.default_rng(1), 0
     if job.workload in _ROTATED:
         pose = pose._replace(rotation=rng.uniform(0, 360, count).astype(np.float32))
     match job.workload:

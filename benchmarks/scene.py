@@ -15,6 +15,7 @@ BACKGROUND = (40, 60, 90, 255)
 SMALL_SCENE, SPRITES_A_SCENE = (64, 64), 50
 CHARACTERS, GLYPH = "0123456789HP:", (8, 12)
 VIDEO, LABEL = (1920, 1080), (200, 40)
+LINE_WIDTH = 2
 
 
 class Pose(NamedTuple):
@@ -48,6 +49,12 @@ class Pose(NamedTuple):
         """Each sprite's scale in x and in y, however `scale` gives it."""
         ones = np.ones(self.positions.shape)
         return ones if self.scale is None else ones * self.scale.reshape(len(ones), -1)
+
+    def ends(self, length: float) -> tuple[Array, Array]:
+        """Return the starts and the ends of the lines that have these centres and rotations."""
+        angles = np.radians(self.arrays["rotation"])
+        half = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (length / 2)
+        return self.positions - half, self.positions + half
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,13 @@ def _effects() -> Iterator[Target]:
         yield ratio(plan.FLASH, f"{name}-flash", f"{name}-tinted", "<=", 1.5)
 
 
+def _shapes() -> Iterator[Target]:
+    calls = {plan.BOXES: "draw_rects", plan.STROKES: "draw_lines", plan.CIRCLES: "draw_circles"}
+    for job, name in calls.items():
+        yield ratio(job, name, "draw_many-sprites", "<=", 5)
+        yield ratio(job, "pyglet", name, ">", 1)
+
+
 def _against_the_release() -> Iterator[Target]:
     def at_most(share: float, job: Job, name: str) -> Target:
         return ratio(job, name, release.name_of(name), "<=", share)
@@ -156,6 +163,7 @@ TARGETS = (
     *_sprite_objects(),
     *_no_cliffs(),
     *_effects(),
+    *_shapes(),
     *_against_the_release(),
     *_guard(),
     *_whole_frames(),

@@ -131,7 +131,7 @@ def test_without_its_commit_the_release_is_skipped_with_a_note(tmp_path, monkeyp
 
 
 PAINTED = "changing", "sizes", "animated", "calls", "clips", "uniforms", "widgets", "images"
-PAINTED += "tiles", "write", "read", "label", "multiplied", "flash"
+PAINTED += "tiles", "write", "read", "label", "multiplied", "flash", *plan.SHAPES
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,8 @@ def test_a_contender_draws_what_the_painter_does(entry, workload):
 
 
 @pytest.mark.parametrize(
-    "workload", ["moving", "changing", "shadowed", "text", "scenes", "sizes", "rotated", "lines"]
+    "workload",
+    ["moving", "changing", "shadowed", "text", "scenes", "sizes", "rotated", "lines", *plan.SHAPES],
 )
 def test_the_picture_check_sees_a_shift_of_one_pixel(workload):
     picture = pictures.expected(scene_of(Job("frame", workload, 3)), 0)
@@ -196,6 +197,13 @@ def test_every_value_changes_between_poses_so_that_no_setter_can_skip_its_work()
     assert (first.frames != second.frames).all()
     first, second = scene_of(Job("cpu", "text", 5000)).poses
     assert all(map(str.__ne__, first.texts, second.texts))
+
+
+@pytest.mark.parametrize("workload", plan.SHAPES)
+def test_shapes_only_move_so_that_a_peer_need_not_rebuild_them(workload):
+    first, second = (pose.arrays for pose in scene_of(Job("cpu", workload, 5000)).poses)
+    assert (first.pop("positions") != second.pop("positions")).all()
+    np.testing.assert_equal(first, second)
 
 
 def test_sizes_all_differ_and_stay_as_they_are():

@@ -64,6 +64,9 @@ _OURS = (
     _ours("guard-alone", "guard:GuardAlone", ("guard",), draws=False),
     _ours("Sprite-flash", "flash:FlashingSprites", ("flash",), most=_CAP),
     _ours("draw_many-flash", "flash:FlashingMany", ("flash",)),
+    _ours("draw_rects", "shapes:Boxes", ("boxes",)),
+    _ours("draw_lines", "shapes:Strokes", ("strokes",)),
+    _ours("draw_circles", "shapes:Circles", ("circles",)),
     _TILES,
     _WRITE,
     _READ,
@@ -78,6 +81,7 @@ _VARIANTS = (
     _ours("draw_line", "calls:Lines", ("calls",), most=_CAP, instead="lines"),
     _ours("Sprite-tinted", "sprites:Sprites", ("flash",), most=_CAP, instead="tinted"),
     _ours("draw_many-tinted", "bulk:DrawMany", ("flash",), instead="tinted"),
+    _ours("draw_many-sprites", "bulk:DrawMany", plan.SHAPES, instead="moving"),
     _ours("blit-tenth", "calls:Blit", ("widgets",), most=_CAP, divisor=10),
     _ours("SpriteLayer-tenth", "bulk:Layer", ("images",), instead="fewer-images"),
     _one_turned(_LAYER),
@@ -98,7 +102,7 @@ _RELEASED = (
 )
 _OTHERS = (
     Entry("arcade", f"{_IN}.arcade:make", "arcade", (*_SPRITES, "text", "animated"), most=_CAP),
-    Entry("pyglet", f"{_IN}.pyglet:make", "pyglet", (*_SPRITES, "text"), most=_CAP),
+    Entry("pyglet", f"{_IN}.pyglet:make", "pyglet", (*_SPRITES, "text", *plan.SHAPES), most=_CAP),
     Entry(
         "raylib",
         f"{_IN}.raylib:make",

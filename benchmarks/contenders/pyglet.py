@@ -9,7 +9,18 @@ import numpy as np
 import pyglet
 
 from benchmarks.contenders.base import Contender, gpu_index, upright
-from benchmarks.scene import BACKGROUND, CHARACTERS, HEIGHT, WIDTH, Array, Scene, rows, y_up
+from benchmarks.plan import SHAPES
+from benchmarks.scene import (
+    BACKGROUND,
+    CHARACTERS,
+    HEIGHT,
+    LINE_WIDTH,
+    WIDTH,
+    Array,
+    Scene,
+    rows,
+    y_up,
+)
 
 # pyglet reads these when its submodules are first used, which is after this.
 pyglet.options.debug_gl = False
@@ -20,6 +31,8 @@ pyglet.options.headless_device = gpu_index()
 
 def make(scene: Scene) -> Contender:
     """Return pyglet's way to draw a scene."""
+    if scene.workload in SHAPES:
+        return Shapes(scene)
     return Labels(scene) if scene.workload == "text" else Sprites(scene)
 
 
@@ -112,6 +125,34 @@ class Sprites(_Pyglet):
         elif self.scene.workload != "still":
             for sprite, position in each:
                 sprite.position = position
+        self.show()
+
+
+class Shapes(_Pyglet):
+    """Kept `Box`, `Line` or `Circle` objects. Setting `position` moves one and rebuilds nothing."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        side, first = scene.size[0], scene.poses[0]
+        kind: Any
+        if scene.workload == "boxes":
+            kind, sizes = pyglet.shapes.Box, [(side, side, LINE_WIDTH)] * len(scene.frames)
+            self.poses = [rows(y_up(pose.positions) - side / 2) for pose in scene.poses]
+        elif scene.workload == "strokes":
+            kind = pyglet.shapes.Line
+            sizes = [(x, y, LINE_WIDTH) for x, y in rows(y_up(first.ends(side)[1]))]
+            self.poses = [rows(y_up(pose.ends(side)[0])) for pose in scene.poses]
+        else:
+            kind, sizes = pyglet.shapes.Circle, [(side / 2,)] * len(scene.frames)
+            self.poses = [rows(y_up(pose.positions)) for pose in scene.poses]
+        self.shapes = [
+            kind(*position, *size, color=color, batch=self.batch)
+            for position, size, color in zip(self.poses[0], sizes, rows(first.tint), strict=True)
+        ]
+
+    def draw(self, pose: int) -> None:
+        for shape, position in zip(self.shapes, self.poses[pose], strict=True):
+            shape.position = position
         self.show()
 
 
