@@ -6,13 +6,15 @@ import numpy as np
 
 from glsprites.batch import looks
 from glsprites.batch.looks import LENGTHS, LOOKS, Checked, PerSprite, Shape, Tints
-from glsprites.batch.quads import BAR, BOX, DISC, QuadTable, as_points, pretransformed
+from glsprites.batch.quads import BAR, BOX, DISC, HALF_PIXEL, QuadTable, as_points, pretransformed
 from glsprites.batch.runs import Run, with_looks
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array
 from glsprites.drawables.shapes.forms import white_table
 
 _ANY_ROW = np.zeros((), np.intp)
+_BLOCK = 4096
+"""Outlines are cut this many at a time, so that the work stays in the CPU's cache."""
 
 
 def rects_run(
@@ -35,7 +37,7 @@ def rects_run(
             "detail": thick,
         }
         return _run(white_table(BOX, True), boxes[:, :2], given, colors, shape, look)[0]
-    run, shown = _run(white_table(BOX), boxes[:, :2], given, colors, shape, look, thick.masked)
+    run, shown = _run(white_table(BOX), boxes[:, :2], {}, colors, shape, look, masked, thick.masked)
     rows = slice(None) if shown is None else shown
     return _in_pieces(run, boxes[rows], thick.rows[rows])
 
@@ -90,7 +92,7 @@ def _run(
     colors: Tints,
     shape: Shape,
     look: dict[str, Any],
-    masked: Array | None = None,
+    *masks: Array | None,
 ) -> tuple[Run, Array | None]:
     """Return the visible shapes and their indexes, given checked arrays for the run's looks."""
     if colors is None:
@@ -99,20 +101,33 @@ def _run(
     run = Run(table, looks.repeated(_ANY_ROW, len(points)), pretransformed(as_points(points)))
     run.looks = {name: looks.snapshot(each.rows, np.float32) for name, each in given.items()}
     run.looks["tint"] = looks.snapshot(tints.rows, "<u4")
-    hidden = [masked, tints.masked, *(each.masked for each in given.values())]
+    hidden = [*masks, tints.masked, *(each.masked for each in given.values())]
     return with_looks(run, shape, hidden, look)
 
 
 def _in_pieces(run: Run, boxes: Array, thick: Array) -> Run:
     """Return each box of a run as the top, left, right and bottom of its border."""
-    x, y, width, height = np.ascontiguousarray(boxes.T, np.float64)
-    x, y, width, height = (
-        np.minimum(x, x + width),
-        np.minimum(y, y + height),
-        abs(width),
-        abs(height),
-    )
     corners, sizes = np.empty((2, len(run), 4, 2), np.float32)
+    for start in range(0, len(run), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        _cut_borders(boxes[rows], thick[rows], corners[rows], sizes[rows])
+    look = {name: _four_times(array) for name, array in run.looks.items()}
+    return Run(
+        run.table,
+        looks.repeated(_ANY_ROW, 4 * len(run)),
+        as_points(corners.reshape(-1, 2)),
+        look | {"scale": sizes.reshape(-1, 2)},
+        None if run.scenes is None else run.scenes.repeat(4),
+    )
+
+
+def _cut_borders(boxes: Array, thick: Array, corners: Array, sizes: Array) -> None:
+    """Fill in the pre-transformed corners and the sizes of the four pieces of each box."""
+    x, y, width, height = np.ascontiguousarray(boxes.T, np.float64)
+    if (shortest := np.minimum(width, height)).min() < 0:
+        x, y = np.minimum(x, x + width), np.minimum(y, y + height)
+        width, height = abs(width), abs(height)
+        shortest = np.minimum(width, height)
     below_top, between = y + thick, height - 2 * thick
     for piece, numbers in enumerate(
         [
@@ -123,20 +138,10 @@ def _in_pieces(run: Run, boxes: Array, thick: Array) -> Run:
         ]
     ):
         corners[:, piece, 0], corners[:, piece, 1], sizes[:, piece, 0], sizes[:, piece, 1] = numbers
-    filled = np.flatnonzero(2 * thick >= np.minimum(width, height))
-    corners[filled, 0], sizes[filled, 0], sizes[filled, 1:] = (
-        boxes[filled, :2],
-        boxes[filled, 2:],
-        0,
-    )
-    look = {name: _four_times(array) for name, array in run.looks.items() if name != "scale"}
-    return Run(
-        run.table,
-        looks.repeated(_ANY_ROW, 4 * len(run)),
-        pretransformed(as_points(corners.reshape(-1, 2))),
-        look | {"scale": sizes.reshape(-1, 2)},
-        None if run.scenes is None else run.scenes.repeat(4),
-    )
+    filled = np.flatnonzero(2 * thick >= shortest)
+    corners[filled, 0], sizes[filled, 0] = boxes[filled, :2], boxes[filled, 2:]
+    sizes[filled, 1:] = 0
+    corners -= HALF_PIXEL
 
 
 def _four_times(rows: Array) -> Array:
