@@ -59,11 +59,15 @@ WHITE = 0xFFFFFFFF
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class QuadTable:
-    """Quads for runs to copy from, their pictures, and all the traits that any of them has."""
+    """Quads for runs to copy from, their pictures, and all the traits that any of them has.
+
+    `are_unit_squares` promises that each quad reaches from (0, 0) to (1, 1).
+    """
 
     quads: Array
     pictures: Pictures
     traits: int
+    are_unit_squares: bool = False
 
     @classmethod
     def of(cls, quads: Array) -> "QuadTable":
@@ -149,6 +153,11 @@ def pose(quads: Array, points: Array, scale: Array | None, rotation: Array | Non
             width, height = width * cos, height * cos
         corner.real, corner.imag, across.real, down.imag = x, y, width, height
     corner += points
+
+
+def pose_unit_squares(quads: Array, points: Array, scale: Array) -> None:
+    """Do what `pose` does to upright unit squares, whose every product is by 0 or by 1."""
+    quads["corner"], quads["across"].real, quads["down"].imag = points, scale[:, 0], scale[:, 1]
 
 
 def turn(degrees: Array) -> tuple[Array, Array]:

@@ -16,6 +16,7 @@ from glsprites.batch.quads import (
     QuadTable,
     as_points,
     pose,
+    pose_unit_squares,
     pretransformed,
     sheet_table,
     traits_of,
@@ -81,7 +82,11 @@ class Run:
             self.table.quads.take(self.indexes[rows], out=out, mode="clip")
         if self.points is not None:
             look = {name: array[rows] for name, array in self.looks.items()}
-            pose(out, self.points[rows], look.pop("scale", None), look.pop("rotation", None))
+            scale, rotation = look.pop("scale", None), look.pop("rotation", None)
+            if self.table.are_unit_squares and scale is not None and rotation is None:
+                pose_unit_squares(out, self.points[rows], scale)
+            else:
+                pose(out, self.points[rows], scale, rotation)
             for name in look.keys() & _IN_THE_QUAD:
                 out[name] = look[name]
         if self.are_tiles:

@@ -22,7 +22,9 @@ def white_patch(form: int, outline: float = 0) -> bytes:
 @cache
 def white_table(form: int, is_hollow: bool = False) -> QuadTable:
     """Return a table of one such quad, for runs."""
-    return QuadTable.of(joined([pack_look() + white_patch(form, int(is_hollow))])["quad"].copy())
+    table = QuadTable.of(joined([pack_look() + white_patch(form, int(is_hollow))])["quad"].copy())
+    table.are_unit_squares = form != BAR
+    return table
 
 
 BOX_PATCH, BAR_PATCH = white_patch(BOX), white_patch(BAR)
