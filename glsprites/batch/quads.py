@@ -169,6 +169,10 @@ def turn(degrees: Array) -> tuple[Array, Array]:
 
 def as_points(pairs: Array) -> Array:
     """Return `(n, 2)` numbers as `(n,)` points."""
+    if not pairs.flags.c_contiguous:  # Two long loops are far quicker than n short ones.
+        points = np.empty(len(pairs), np.complex64)
+        points.real, points.imag = pairs[:, 0], pairs[:, 1]
+        return points
     return np.ascontiguousarray(pairs, np.float32).view(np.complex64)[:, 0]
 
 
