@@ -155,8 +155,8 @@ class View:
         # numpy divides complex numbers by another method than Python, which rounds otherwise.
         lenses = [self.lens] if self.lenses is None else self.lenses.tolist()
         reach = np.array([self.middle / lens for lens in lenses])
-        numbers = np.broadcast_arrays(*self._numbers(self.positions, self.each_lens, reach))
-        return np.stack(numbers, axis=1, dtype=np.float32)
+        columns = np.broadcast_arrays(*self._numbers(self.positions, self.each_lens, reach))
+        return np.stack(columns, axis=1, dtype=np.float32)
 
     @cached_property
     def may_follow(self) -> bool:
