@@ -1,8 +1,12 @@
-"""The two exception types that glsprites adds to Python's own."""
+"""The exception types that glsprites adds to Python's own."""
 
 
 class AssetError(ValueError):
     """A file cannot be understood. The message names the file and the place in it."""
+
+
+class LimitError(AssetError):
+    """A file is past a stated limit. Readers never skip this, as they may skip one bad item."""
 
 
 class DeviceError(RuntimeError):

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from glsprites.checks.values import Array, Pixels, StrPath
-from glsprites.errors import AssetError
+from glsprites.errors import AssetError, LimitError
 from glsprites.files.arrays import ARRAYS_TAKEN, as_rgba, checked_array
 from glsprites.files.opening import open_quietly
 
@@ -68,7 +68,7 @@ def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
         image = open_quietly(source)
         image.filename = str(name)  # Pillow keeps none for a file object, and errors quote it.
         if image.width * image.height > MAX_PIXELS:
-            raise AssetError(
+            raise LimitError(
                 f"{name}: {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} "
                 f"pixels; {_HOW_TO_LOAD_ANYWAY}"
             )
@@ -121,7 +121,7 @@ def _decoding(name: object) -> Iterator[None]:
     except UnidentifiedImageError:
         raise AssetError(f"{name}: not an image in a format that Pillow reads") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise AssetError(f"{name}: past Pillow's limit ({error}); {_HOW_TO_LOAD_ANYWAY}") from error
+        raise LimitError(f"{name}: past Pillow's limit ({error}); {_HOW_TO_LOAD_ANYWAY}") from error
     except _DECODING_ERRORS as error:
         raise AssetError(f"{name}: cannot decode the image ({error})") from error
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from glsprites.errors import AssetError
+from glsprites.errors import LimitError
 from glsprites.files.images import MAX_PIXELS, open_image
 
 MAX_FRAMES = 65_536
@@ -26,13 +26,13 @@ class Budget:
         """Count frames, glyphs or tiles that are about to be made."""
         self._frames += count
         if self._frames > MAX_FRAMES:
-            raise AssetError(f"{self._path}: past the limit of {MAX_FRAMES:,} frames")
+            raise LimitError(f"{self._path}: past the limit of {MAX_FRAMES:,} frames")
 
     def spend_steps(self, count: int) -> None:
         """Count the steps of an animation that is about to be made."""
         self._steps += count
         if self._steps > MAX_STEPS:
-            raise AssetError(
+            raise LimitError(
                 f"{self._path}: its animations are past the limit of {MAX_STEPS:,} steps in all"
             )
 
@@ -40,7 +40,7 @@ class Budget:
         """Count pixels that are about to be decoded or copied."""
         self._pixels += count
         if self._pixels > MAX_TOTAL_PIXELS:
-            raise AssetError(
+            raise LimitError(
                 f"{self._path}: its images are past the limit of {MAX_TOTAL_PIXELS:,} pixels in all"
             )
 

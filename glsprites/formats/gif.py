@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from glsprites.checks.values import Rect
-from glsprites.errors import AssetError
+from glsprites.errors import AssetError, LimitError
 from glsprites.files.gif import palette_bytes, past_chunks
 from glsprites.formats.parsing import MAX_PARTS, read_bytes
 
@@ -55,4 +55,4 @@ def gif_images(path: Path) -> Iterator[GifImage]:
             control = no_control
     except (IndexError, struct.error):
         raise AssetError(f"{path}: the GIF is cut off in the block at byte {start}") from None
-    raise AssetError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
+    raise LimitError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")

@@ -7,7 +7,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from glsprites.errors import AssetError
+from glsprites.errors import AssetError, LimitError
+from glsprites.formats.faults import warn
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_DEPTH = 100
@@ -28,7 +29,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise AssetError(f"{path}: the file is past the limit of {limit >> 20} MiB")
+        raise LimitError(f"{path}: the file is past the limit of {limit >> 20} MiB")
     return data
 
 
@@ -41,17 +42,19 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Any:
-    """Return a JSON file's value."""
+    """Return a JSON file's value. Strings may hold raw newlines, as Aseprite's user data does."""
     data = _uncrowded(path, b"[{:")
+    text = data.decode(json.detect_encoding(data), "replace")
     try:
-        root = json.loads(data, object_pairs_hook=_json_object)
+        root = json.loads(text, object_pairs_hook=_json_object, strict=False)
     except RecursionError:
         raise _too_deep(path) from None
-    except UnicodeDecodeError as error:
-        raise AssetError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
     except ValueError as error:
         raise AssetError(f"{path}: the JSON is malformed or cut off ({error})") from None
     _check_depth(path, [root] if isinstance(root, dict | list) else [], _json_containers)
+    if (first := text.find("\N{REPLACEMENT CHARACTER}")) >= 0:
+        line = text.count("\n", 0, first) + 1
+        warn(f"{path}: line {line} is not UTF-8, so some letters are lost; save it as UTF-8")
     return root
 
 
@@ -83,7 +86,7 @@ def _uncrowded(path: Path, marks: bytes) -> bytes:
     """Return a file's bytes, unless parsing would make far more objects than any real file."""
     data = read_bytes(path)
     if sum(map(data.count, marks)) > MAX_PARTS:
-        raise AssetError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
+        raise LimitError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")
     return data
 
 
@@ -105,4 +108,4 @@ def _check_depth(path: Path, level: list[Any], children: Callable[[Any], Iterabl
 
 
 def _too_deep(path: Path) -> AssetError:
-    return AssetError(f"{path}: the nesting is past the limit of {MAX_DEPTH} levels")
+    return LimitError(f"{path}: the nesting is past the limit of {MAX_DEPTH} levels")

@@ -48,7 +48,12 @@ def test_xml_may_declare_its_encoding(tmp_path, encoding):
     assert read_xml(write(tmp_path, data)).get("b") == "é"
 
 
-@pytest.mark.parametrize("read", [read_json, read_text])
-def test_another_encoding_is_named_as_the_cause(tmp_path, read):
+def test_json_keeps_raw_newlines_and_survives_another_encoding(tmp_path):
+    assert read_json(write(tmp_path, b'["a\nb"]')) == ["a\nb"]
+    with pytest.warns(UserWarning, match="line 2 is not UTF-8"):
+        assert read_json(write(tmp_path, '[1,\n"café"]'.encode("cp1252"))) == [1, "caf\ufffd"]
+
+
+def test_another_encoding_is_named_as_the_cause(tmp_path):
     with pytest.raises(AssetError, match="byte 4 is not UTF-8"):
-        read(write(tmp_path, '"café"'.encode("cp1252")))
+        read_text(write(tmp_path, '"café"'.encode("cp1252")))

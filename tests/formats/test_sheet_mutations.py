@@ -15,7 +15,7 @@ ROUNDS = int(os.environ.get("GLSPRITES_MUTATIONS", 150))
 WORDS = [b"", b"-1", b"0", b"1e999", b"nan", b"9" * 12, b"9" * 5000, b"0.5", b"true", b"\0", b"\n"]
 VALUES = [None, True, -1, 0, 0.5, 2**31, 10**400, float("inf"), "", "..", "\ud800", [], [[]], {}]
 
-pytestmark = pytest.mark.filterwarnings("ignore:Invalid APNG")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def animation(suffix):
