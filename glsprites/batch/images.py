@@ -37,8 +37,7 @@ def _add(picture: Picture) -> int:
             heapq.heappush(_free, _just_freed.pop())
         image = heapq.heappop(_free) if _free else len(_table)
         _table[image : image + 1] = [ref(picture, lambda _: _just_freed.append(image))]
-        image_of.known[id(picture)] = image
-    return image
+        return image_of.keep(picture, image)
 
 
 image_of: Memo[Picture, int] = Memo(_add)

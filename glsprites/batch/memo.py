@@ -1,6 +1,7 @@
 """Values that are worked out once for an object, and forgotten when the object goes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 from weakref import ref
 
@@ -20,16 +21,16 @@ class Memo(Generic[Owner, Value]):
     def __init__(self, make: Callable[[Owner], Value]) -> None:
         self.known: dict[int, Value] = {}
         self._make = make
-        self._watchers: dict[int, ref[Any]] = {}
+        self._watchers: dict[int, list[ref[Any]]] = {}
 
     def __call__(self, owner: Owner) -> Value:
         key = id(owner)
-        if key not in self.known:
-            value = self._make(owner)
-            self._watchers[key] = ref(owner, lambda _: self._forget(key))
-            return self.known.setdefault(key, value)
-        return self.known[key]
+        return self.known[key] if key in self.known else self.keep(owner, self._make(owner))
 
-    def _forget(self, key: int) -> None:
-        self.known.pop(key, None)
-        self._watchers.pop(key, None)
+    def keep(self, owner: Owner, value: Value) -> Value:
+        """Give an owner a value unless it has one, and return the one that it has."""
+        # A later object may get the same id, so no interrupt may leave a value behind. Hence the
+        # watchers come first, and their callbacks run no Python.
+        key, tables = id(owner), (self.known, self._watchers)
+        self._watchers[key] = [ref(owner, partial(table.pop, key)) for table in tables]
+        return self.known.setdefault(key, value)

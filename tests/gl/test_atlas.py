@@ -2,6 +2,7 @@
 
 import linecache
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from hosting import run_script
 from painter import cutout, noise, render, solid, stored_pixels
 
 import glsprites as gs
+from glsprites.batch.images import image_of
 
 
 @pytest.fixture
@@ -134,12 +136,12 @@ def interrupted(work, line):
 
     def trace(frame, event, _):
         nonlocal seen
-        # Finalizers run at moments of their own, and Python ignores what they raise.
-        if "glsprites" not in frame.f_code.co_filename or frame.f_code.co_name == "_forget":
+        if "glsprites" not in frame.f_code.co_filename:
             return None
         # A signal cannot come between the end of a block and the release of its lock.
         if "_lock:" in linecache.getline(frame.f_code.co_filename, frame.f_lineno).lower():
             return trace
+        # Finalizers run at moments of their own, and Python ignores what they raise.
         seen += event == "line" and frame.f_code.co_name != "<lambda>"
         if event == "line" and seen == line:
             raise KeyboardInterrupt
@@ -153,6 +155,17 @@ def interrupted(work, line):
     finally:
         sys.settrace(None)
     return False
+
+
+def test_an_interrupted_first_use_leaves_no_number_for_a_later_texture_to_inherit():
+    for line in range(1, 100):
+        key = id(texture := solid((255, 0, 0)))
+        was_reached = interrupted(partial(image_of, texture), line)
+        del texture
+        assert key not in image_of.known
+        if not was_reached:
+            break
+    assert 5 < line < 99
 
 
 def test_an_interrupt_at_any_line_of_a_frame_leaves_later_frames_right(manager):
