@@ -19,7 +19,7 @@ from glsprites.gl.context.context import Context, check_is_current
 from glsprites.gl.context.headless import open_headless
 from glsprites.gl.renderer import Renderer
 from glsprites.gl.surface import Viewport
-from glsprites.model.texture import RenderTarget
+from glsprites.model.texture import Filter, Picture, RenderTarget
 
 _LOST = (
     "the device's OpenGL context is gone or is not current; make it current, "
@@ -112,6 +112,39 @@ class Device:
         if not premultiplied:
             unpremultiply(pixels)
         return deliver(pixels, out)
+
+    def wrap_texture(
+        self,
+        name: int,
+        size: Numbers,
+        *,
+        bottom_up: bool = True,
+        premultiplied: bool = False,
+        filter: Filter = "nearest",
+    ) -> Picture:
+        """Return the host's `GL_TEXTURE_2D` as a picture that is usable wherever a texture is.
+
+        Each frame samples it as it is then. It is never changed or deleted. `bottom_up` says that
+        its first row is the bottom one, as in a texture that the host has rendered to. It serves
+        this device until a reset. Raises `DeviceError` if `name` is no 2D texture of that size.
+        """
+        renderer = renderer_of(self)
+        with renderer.context:
+            return renderer.sharing.wrap(name, size, bottom_up, premultiplied, filter)
+
+    def gl_texture(self, target: RenderTarget, *, premultiplied: bool = True) -> int:
+        """Return the name of a `GL_TEXTURE_2D` with a target's pixels, top row first.
+
+        The name stays the same, and its pixels current, until a reset or until the target is
+        dropped. The host must not draw into it or delete it. With `premultiplied=False`, as Dear
+        ImGui wants, it is a second texture, which the GPU updates after each frame of the target.
+        """
+        if target is None:
+            raise TypeError("target must be a RenderTarget, not None")
+        check_target(target)
+        renderer = renderer_of(self)
+        with renderer.context:
+            return renderer.lend(target, premultiplied)
 
     def reset(self) -> None:
         """Drop all GPU objects and start again; an attached device moves to the current context.

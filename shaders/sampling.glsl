@@ -1,13 +1,5 @@
 // Finds a fragment's texel, as straight colour.
 
-vec4 premultiplied(vec4 color) {
-    return vec4(color.rgb * color.a, color.a);
-}
-
-vec4 straight(vec4 color) {
-    return color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
-}
-
 #if MAPPED
 // Returns the source's last texel, counted from its first.
 vec2 last_texel() {
@@ -19,8 +11,8 @@ vec2 last_texel() {
 vec4 fetch_within(vec2 texel, vec4 span, vec4 area) {
     texel = span.xy + clamp(texel, vec2(0.0), span.zw);
     if (WRAPPED == 1) texel -= area.zw * floor((texel + 0.5) / area.zw);
-    vec4 color = texelFetch(pages, ivec2(area.xy + texel), 0);
-    return TARGET == 1 ? straight(color) : color;
+    vec4 color = store_texel(ivec2(area.xy + texel));
+    return PREMULTIPLIED == 1 ? straight(color) : color;
 }
 
 // Fetches a texel, counted from the source's corner. It never leaves the source rectangle.
@@ -124,7 +116,7 @@ vec4 sample_texel() {
 #else
 // Every pixel centre falls on a texel centre, so interpolation cannot choose wrongly.
 vec4 sample_texel() {
-    vec4 color = textureLod(pages, page_uv, 0.0);
-    return TARGET == 1 ? straight(color) : color;
+    vec4 color = textureLod(pages, FLIPPED == 1 ? vec2(page_uv.x, 1.0 - page_uv.y) : page_uv, 0.0);
+    return PREMULTIPLIED == 1 ? straight(color) : color;
 }
 #endif

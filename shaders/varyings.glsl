@@ -6,7 +6,9 @@
 //   TURNED, WRAPPED  some quad is rotated, or its source leaves its texture
 //   LINEAR, MESHES   some quad is filtered, or has four free vertices
 //   MIPMAPS          some filtered quad is cut from a pyramid; see pyramid.py
-//   TARGET           the texture is a render target, which holds premultiplied colour
+//   PREMULTIPLIED    the store holds premultiplied colour, as a render target does
+//   FLIPPED          the store is a host's texture, with its bottom row first
+//   STRAIGHT         copy.frag is to give straight colour
 //   SCENES           quads belong to many scenes, stacked down the surface
 //   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
 //   PARAMS, PADDED   that effect's quads have `effect_params`, or it has a `pad`
@@ -32,6 +34,20 @@ uniform float pad;
 // The pixels that may be drawn to. Outside scenes, the scissor box does the clipping.
 vec4 view_box() {
     return SCENES == 1 ? scene_clip : vec4(0.0, 0.0, view_size);
+}
+
+vec4 premultiplied(vec4 color) {
+    return vec4(color.rgb * color.a, color.a);
+}
+
+vec4 straight(vec4 color) {
+    return color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
+}
+
+// Fetches a texel, counted from the store's top left corner.
+vec4 store_texel(ivec2 texel) {
+    if (FLIPPED == 1) texel.y = textureSize(pages, 0).y - 1 - texel.y;
+    return texelFetch(pages, texel, 0);
 }
 
 vec4 row_of(sampler2D rows, int row) {

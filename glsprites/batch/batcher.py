@@ -44,9 +44,9 @@ Purpose: TypeAlias = Literal["colors", "depth-tested colors", "ids"]
 
 FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
-    *("TARGET", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
+    *("PREMULTIPLIED", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
     *("PARAMS", "PADDED", "SHADOW_COLOR", "SHAPES", "SOFT", "PINNED", "DEPTHS", "IDS", "NUMBERED"),
-    *("FOLLOWS", "MIPMAPS"),
+    *("FOLLOWS", "MIPMAPS", "FLIPPED", "STRAIGHT"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT", "SHAPES"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
@@ -62,9 +62,10 @@ READ_EXTRAS = frozenset({"PARAMS", "PINNED", "DEPTHS", "NUMBERED"})
 
 
 class AnyStore(Protocol):
-    """A GPU texture that holds some pictures. A render target's holds premultiplied colour."""
+    """A GPU texture that holds some pictures. A flipped one has its bottom row first."""
 
-    is_target: bool
+    is_premultiplied: bool
+    is_flipped: bool
 
 
 Store = TypeVar("Store", bound=AnyStore)
@@ -147,7 +148,7 @@ def make_batches(
         quads += survey.quads if start == 0 else 0  # A payload's first command counts for all.
         asked = _asked_by(state)
         for store, count in survey.stretches(start, stop):
-            features = _features(survey.needs, store.is_target, asked, purpose)
+            features = _features(survey.needs, store_features(store), asked, purpose)
             if open_batch and open_batch.store is store and open_batch.state == state:
                 open_batch.count += count
                 open_batch.features |= features
@@ -177,6 +178,16 @@ def interleaved_stores(batches: list[Batch[Store]], times: int) -> set[Store]:
     return {store for store, count in begun.items() if count > times}
 
 
+def store_features(store: AnyStore) -> Features:
+    """Return the features that a shader needs to read a store."""
+    return _stored(store.is_premultiplied, store.is_flipped)
+
+
+@cache
+def _stored(is_premultiplied: bool, is_flipped: bool) -> Features:
+    return _named(PREMULTIPLIED=is_premultiplied, FLIPPED=is_flipped)
+
+
 def _asked_by(state: State) -> Features:
     """Return the features that a state asks for, whatever is drawn under it."""
     blend, _, effect, _, shadow_color, antialias, screen_sized = state
@@ -198,11 +209,11 @@ def _given(is_filtered: bool, has_levels: bool, in_scenes: bool, may_follow: boo
 
 
 @cache
-def _features(needs: Needs, is_target: bool, asked: Features, purpose: Purpose) -> Features:
+def _features(needs: Needs, stored: Features, asked: Features, purpose: Purpose) -> Features:
     """Return the features for some quads in their store and state, and all that those imply."""
     traits, given, extras = needs
-    features = asked | given | {name for trait, name in _FOR_TRAITS.items() if traits & trait}
-    features |= _named(TARGET=is_target)
+    features = asked | given | stored
+    features |= {name for trait, name in _FOR_TRAITS.items() if traits & trait}
     features |= _named(PARAMS="EFFECT" in asked and "effect_params" in extras)
     features |= _named(DEPTHS=purpose == "depth-tested colors" and "window_z" in extras)
     if purpose == "ids":
@@ -264,7 +275,7 @@ def _quickened(
         return
     stretches: Iterable[tuple[int, float]]
     most = rectangles.most_pixels(view, batch.state.clip)
-    if batch.features - {"TARGET"} <= _KEPT_WHEN_BAKED:
+    if batch.features - {"PREMULTIPLIED"} <= _KEPT_WHEN_BAKED:
         stretches = [
             (batch.count, sum(rectangles.plain_pixels(*part, most) for part in batch.parts))
         ]

@@ -1,5 +1,6 @@
 """Commands, which are a frame's drawing as data, and the steps that rearrange them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -47,6 +48,19 @@ def extras_of(parts: list[RunPart]) -> Array:
     """Return the `EXTRAS` of the quads of some parts, one after another."""
     count = sum(stop - start for _, start, stop in parts)
     return extras.gathered(((run.looks, start, stop) for run, start, stop in parts), count)
+
+
+def pictures_in(commands: list[Command], pictures: Iterable[Picture]) -> set[Picture]:
+    """Return those of some pictures that the commands' tables hold, or their effects sample."""
+    wanted = {image_of(picture): picture for picture in pictures}
+    found = {
+        wanted[image]
+        for payload in payloads_of(commands)
+        for image in wanted.keys() & payload.table.pictures.keys()
+    }
+    uniforms = {command.state.uniforms for command in commands}
+    sampled = {item for each in uniforms for _, value in each for item in value}
+    return found | {picture for picture in wanted.values() if picture in sampled}
 
 
 def shows(commands: list[Command], picture: Picture) -> bool:

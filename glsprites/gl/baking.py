@@ -8,6 +8,7 @@ The stages in `stages.frag` themselves draw both halves, so there is one definit
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from glsprites.batch.batcher import store_features
 from glsprites.checks.values import Rect
 from glsprites.gl.attributes import VertexArray
 from glsprites.gl.cache import Cache
@@ -48,8 +49,10 @@ class Bakery:
 
     def is_worth_it(self, store: Store, pixels: float, shadows: bool) -> bool:
         """Note that so many pixels could be drawn quickly, and say whether they should be."""
-        if store.is_target and not shadows:
-            return True  # It is premultiplied already.
+        if store.is_hosts:
+            return False
+        if store.is_premultiplied and not shadows:
+            return True
         if store.size[1] * (1 + shadows) > self._context.max_size:
             return False
         version, before = self._drawn.get(store, (None, 0))
@@ -72,7 +75,7 @@ class Bakery:
             if baked := self._baked.get(store):
                 baked.last_used = self._frames
         return {
-            store: store if store.is_target and not shadows else self._bake(store, shadows)
+            store: store if store.is_premultiplied and not shadows else self._bake(store, shadows)
             for store, shadows in wanted.items()
         }
 
@@ -96,7 +99,7 @@ class Bakery:
         baked = self._suitable(store, shadows) or self._start(store, shadows)
         if baked.version != store.changes.version:
             gl = self._context.gl
-            features = frozenset({"SHADOWS", "TARGET"} if store.is_target else {"SHADOWS"})
+            features = store_features(store) | {"SHADOWS"}
             program = self._programs.get("bake", features, None)
             gl.UseProgram(program.name)
             self._no_attributes.bind()

@@ -16,7 +16,7 @@ from typing import Literal, TypeAlias
 from glsprites.batch.batcher import FEATURES, Features
 from glsprites.batch.effect import without_comments
 
-Reader: TypeAlias = Literal["stream", "layer", "bake", "halve"]
+Reader: TypeAlias = Literal["stream", "layer", "bake", "copy", "halve"]
 
 PREFIX = "glsprites_"
 _USERS_PREFIX = "glspritesuser_"
@@ -31,7 +31,7 @@ precision highp int;
 precision highp sampler2D;
 """
 _QUAD_FILES = "view.glsl", "shapes.glsl", "quad.glsl"
-_FRAGMENT_FILES = "varyings.glsl", "coverage.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
+_FRAGMENT_FILES = "coverage.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
 _OFFERED = frozenset({"gs_texel", "gs_size", "gs_tint", "gs_params", "gs_pixel"})
 _DECLARED = re.compile(r"\b(?:bool|u?int|float|[biu]?vec\d|mat\d\w*)\s+(\w+)")
 _GLOBAL_NAME = re.compile(
@@ -50,10 +50,9 @@ def sources(reader: Reader, features: Features, effect: str | None, is_es: bool)
     macros = {name: name in features for name in FEATURES} | {"SAMPLES": "gs_texel" in shown}
     head = _ES_HEAD if is_es else _DESKTOP_HEAD
     head += "".join(f"#define {name} {int(value)}\n" for name, value in macros.items())
-    quad_stage = () if reader in ("bake", "halve") else _QUAD_FILES
-    vertex = _prefixed(("varyings.glsl", *quad_stage, f"{reader}.vert"), shown)
-    names = ("varyings.glsl", "baked.frag") if "BAKED" in features else _FRAGMENT_FILES
-    fragment = _prefixed(("varyings.glsl", "halve.frag") if reader == "halve" else names, shown)
+    vertex, fragment = (
+        _prefixed(("varyings.glsl", *names), shown) for names in _files(reader, features)
+    )
     if effect:
         body = re.sub(r"(?m)^[ \t]*#[ \t]*version.*", "", effect.removeprefix("\ufeff"))
         body = re.sub(r"\b(?=main\b|glsprites)", _USERS_PREFIX, body)
@@ -76,6 +75,16 @@ def explained(log: str, effect: str | None) -> str:
             number = min(number, len(lines))
             return f"line {number} of the effect: {found[2]}\n    {lines[number - 1].strip()}"
     return f"the {'effect' if effect else 'shaders'} did not build: {' '.join(log.split())}"
+
+
+def _files(reader: Reader, features: Features) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the files of the vertex stage and of the fragment stage, after varyings.glsl."""
+    if reader in ("copy", "halve"):
+        return ("fill.vert",), (f"{reader}.frag",)
+    if reader == "bake":
+        return ("bake.vert",), _FRAGMENT_FILES
+    fragment = ("baked.frag",) if "BAKED" in features else _FRAGMENT_FILES
+    return (*_QUAD_FILES, f"{reader}.vert"), fragment
 
 
 @lru_cache(maxsize=64)
@@ -105,7 +114,8 @@ def _prefixed(names: tuple[str, ...], shown: frozenset[str]) -> str:
 
 @cache
 def _our_names() -> frozenset[str]:
-    source = _read(*_FRAGMENT_FILES, *_QUAD_FILES, "stream.vert", "layer.vert", "bake.vert")
+    readers = "stream.vert", "layer.vert", "bake.vert"
+    source = _read("varyings.glsl", *_FRAGMENT_FILES, *_QUAD_FILES, *readers)
     return frozenset(_GLOBAL_NAME.findall(source)) - {"main"}
 
 

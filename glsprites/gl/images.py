@@ -51,14 +51,14 @@ class _Resident(Tenant):
 
 
 class Images:
-    """The pictures that one context holds. `surface_of` gives a render target's store.
+    """The pictures that one context holds. `store_of` gives that of any but a texture.
 
     A frame costs nothing for each picture of a sheet: a table's placement is remembered, and
     `EDITED` says which pictures have changed. After an exception, this object is not used again.
     """
 
-    def __init__(self, context: Context, surface_of: Callable[[Picture], Store]) -> None:
-        self._context, self._surface_of = context, surface_of
+    def __init__(self, context: Context, store_of: Callable[[Picture], Store]) -> None:
+        self._context, self._store_of = context, store_of
         self._atlas = Atlas(context)
         self._residents: Cache[Picture, _Resident] = Cache(self._evict)
         self._placements: WeakKeyDictionary[QuadTable, Placement[Store]] = WeakKeyDictionary()
@@ -124,7 +124,7 @@ class Images:
             if self._residents.get(picture) is None:
                 resident = _Resident(picture.size, image=image)
                 if not isinstance(picture, Texture):
-                    resident.store = self._surface_of(picture)
+                    resident.store = self._store_of(picture)
                 elif (shares_atlas(picture.size) or picture in self._interleaved) and max(
                     picture.size
                 ) <= self._context.max_size:
@@ -191,7 +191,8 @@ class Images:
 
 
 def _free_own_store(resident: _Resident) -> None:
-    if resident.store and not resident.spot and not resident.store.is_target:
+    # A premultiplied store is a render target's, which outlasts the copies.
+    if resident.store and not resident.spot and not resident.store.is_premultiplied:
         resident.store.release()
 
 

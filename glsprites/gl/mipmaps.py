@@ -19,7 +19,7 @@ from glsprites.checks.values import Array, Rect
 from glsprites.errors import DeviceError
 from glsprites.gl.context.context import Context
 from glsprites.gl.halving import Halver
-from glsprites.gl.programs import Programs
+from glsprites.gl.storage import Store
 from glsprites.gl.surface import Surface
 from glsprites.model.pyramid import Pyramid, TargetPyramid, TexturePyramid, levels_of, pyramid_size
 from glsprites.model.texture import EDITED, MIPMAPPED, Picture, Texture
@@ -72,12 +72,12 @@ class _Swap:
 
 
 class Mipmaps:
-    """The pyramids of one context. `surface_of` gives a render target's surface."""
+    """The pyramids of one context. `store_of` gives the store of any picture but a texture."""
 
     def __init__(
-        self, context: Context, programs: Programs, surface_of: Callable[[Picture], Surface]
+        self, context: Context, halver: Halver, store_of: Callable[[Picture], Store]
     ) -> None:
-        self._context, self._halver = context, Halver(context, programs, surface_of)
+        self._context, self._halver, self._store_of = context, halver, store_of
         self._pyramids: WeakKeyDictionary[Picture, _Pyramids] = WeakKeyDictionary()
         self._swaps: WeakKeyDictionary[QuadTable, _Swap | None] = WeakKeyDictionary()
         self._to_trim: set[_Pyramids] = set()
@@ -108,10 +108,9 @@ class Mipmaps:
         return commands, for_layers
 
     def release(self) -> None:
-        """Free all GPU memory, or leave it to be freed with the pyramids."""
+        """Drop the pyramids, whose GPU memory is then freed."""
         self._swaps.clear()
         self._pyramids.clear()
-        self._halver.release()
 
     def _note_filters(self) -> None:
         self._filters_seen = MIPMAPPED.version
@@ -172,7 +171,7 @@ class Mipmaps:
             if isinstance(pyramid, TexturePyramid) and isinstance(picture, Texture):
                 pyramid.follow(picture)
             else:
-                self._halver.follow(pyramid, picture, destination)
+                self._halver.follow(pyramid, self._store_of(picture), destination)
                 swap.edits_seen = None  # `EDITED` does not say when a target is drawn into.
 
 

@@ -24,17 +24,21 @@ from glsprites.gl.baking import Bakery
 from glsprites.gl.cache import Cache
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import TABLE_UNIT
+from glsprites.gl.copying import Copier
 from glsprites.gl.executor import Step, execute
+from glsprites.gl.halving import Halver
 from glsprites.gl.images import Images
 from glsprites.gl.layers import LayerCopy
 from glsprites.gl.mipmaps import Mipmaps
 from glsprites.gl.programs import Program, Programs
 from glsprites.gl.samplers import Samplers
+from glsprites.gl.sharing import Sharing
 from glsprites.gl.storage import Store, Table
 from glsprites.gl.stream import Stream
 from glsprites.gl.surface import Surface, Viewport
 from glsprites.gl.uniforms import Packed
 from glsprites.model.texture import Picture, RenderTarget
+from glsprites.model.wrapped import WrappedTexture
 
 _MANY_CALLS = 32
 
@@ -83,6 +87,7 @@ class Renderer:
         self.context, self._gl = context, context.gl
         self._targets: Cache[Picture, Surface] = Cache(Surface.release)
         self._id_target: RenderTarget | None = None
+        self.sharing = Sharing(context)
         self._make_copies()
         self._is_sound = True
 
@@ -101,16 +106,35 @@ class Renderer:
 
         All that can fail comes first, so a failure changes no pixel.
         """
-        if sort:
-            commands = in_order(commands)
+        self.sharing.check(commands, viewport)
+        is_opaque = clear is not None and clear[3] == 255
+        plan = _Plan(view, geometry, is_opaque, depth_test, bool(ids), viewport.surface)
+        with self.sharing:
+            stats = self._draw(in_order(commands) if sort else commands, plan, viewport, clear, ids)
+            self._copier.update_twin(viewport.surface)
+        return stats
+
+    def lend(self, target: RenderTarget, premultiplied: bool) -> int:
+        """Return the name of a texture that holds a target's pixels from now on."""
+        if not self._is_sound:
+            self._start_afresh()
+        surface = self.surface_of(target)
+        return self.sharing.lend(surface, target.filter, premultiplied, self._copier)
+
+    def _draw(
+        self,
+        commands: list[Command],
+        plan: _Plan,
+        viewport: Viewport,
+        clear: RGBA | None,
+        ids: Viewport | None,
+    ) -> DrawStats:
         if not self._is_sound:
             self._start_afresh()
         self._is_sound = False
-        general = viewport
-        if geometry and viewport.surface:
+        general, view = viewport, plan.view
+        if plan.geometry and viewport.surface:
             general = viewport._replace(framebuffer=viewport.surface.for_meshes())
-        is_opaque = clear is not None and clear[3] == 255
-        plan = _Plan(view, geometry, is_opaque, depth_test, bool(ids), viewport.surface)
         try:
             frame = self._upload(commands, plan, may_bake=viewport.surface is not None)
         except DeviceError as error:
@@ -122,7 +146,7 @@ class Renderer:
             viewport.use(self._gl)
         else:
             viewport.clear(self._gl, clear)
-        if depth_test:
+        if plan.depth_test:
             self.context.borrow_depth_test()
         calls = execute(self._gl, frame.steps, view, viewport, general)
         if calls > _MANY_CALLS:
@@ -160,12 +184,12 @@ class Renderer:
 
     def release(self) -> None:
         """Free all GPU memory."""
-        for part in (*self._copies, self._targets):
+        for part in (*self._copies, self._targets, self.sharing):
             part.release()
 
     def _make_copies(self) -> None:
         context = self.context
-        self._images = Images(context, self._sampled_surface_of)
+        self._images = Images(context, self._store_of)
         self._programs = Programs(context)
         self._bakery = Bakery(context, self._programs)
         self._driver = Driver(
@@ -174,16 +198,23 @@ class Renderer:
         self._stream = Stream(context)
         self._table = Table(context, TABLE_UNIT)
         self._layers: Cache[Retained, LayerCopy] = Cache(LayerCopy.release)
-        self._samplers = Samplers(context, self._sampled_surface_of)
-        self._mipmaps = Mipmaps(context, self._programs, self._sampled_surface_of)
+        self._copier = copier = Copier(context, self._programs)
+        self._samplers = Samplers(context, copier, self._store_of)
+        self._mipmaps = Mipmaps(context, Halver(copier, self._sampled_surface_of), self._store_of)
         parts = self._images, self._programs, self._bakery, self._stream, self._table, self._layers
-        self._copies: list[Any] = [*parts, self._samplers, self._mipmaps]
+        self._copies: list[Any] = [*parts, copier, self._samplers, self._mipmaps]
 
     def _start_afresh(self) -> None:
         while self._copies:
             self._copies.pop().release()
         self._gl.Finish()  # A driver frees nothing that an unfinished frame reads.
         self._make_copies()
+
+    def _store_of(self, picture: Picture) -> Store:
+        """Return the store of a picture whose pixels are on the GPU alone."""
+        if isinstance(picture, WrappedTexture):
+            return self.sharing.store_of(picture)
+        return self._sampled_surface_of(picture)
 
     def _sampled_surface_of(self, target: Picture) -> Surface:
         targets = self._targets

@@ -10,7 +10,9 @@ from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import EFFECT_UNITS, PAGES_UNIT
+from glsprites.gl.copying import Copier
 from glsprites.gl.storage import BYTES, Store
+from glsprites.gl.surface import Surface
 from glsprites.model.pyramid import halved
 from glsprites.model.texture import Picture, Texture, texels
 
@@ -27,10 +29,13 @@ class _Copy:
 
 
 class Samplers:
-    """What one context holds for effects. `surface_of` gives a render target's store."""
+    """What one context holds for effects. `store_of` gives that of any picture but a texture."""
 
-    def __init__(self, context: Context, surface_of: Callable[[Picture], Store]) -> None:
-        self._context, self._surface_of = context, surface_of
+    def __init__(
+        self, context: Context, copier: Copier, store_of: Callable[[Picture], Store]
+    ) -> None:
+        self._context, self._copier, self._store_of = context, copier, store_of
+        self._upright: Cache[Picture, Surface] = Cache(Surface.release)
         self._copies: Cache[Texture, _Copy] = Cache(lambda copy: copy.store.release())
         self._objects: dict[int, int] = {}  # By GL's filter for shrinking.
         self._levels_made: WeakKeyDictionary[Store, int] = WeakKeyDictionary()  # At what version.
@@ -38,6 +43,7 @@ class Samplers:
     def prepare(self, pictures: set[Picture]) -> tuple[dict[Picture, Sampled], int]:
         """Bring some pictures up to date. Return what samples each, and the bytes uploaded."""
         self._copies.collect()
+        self._upright.collect()
         sampled, uploaded = {}, 0
         for picture in pictures:
             filter = picture.filter
@@ -48,7 +54,10 @@ class Samplers:
                 copy.version, size = copy.store.follow(picture, copy.version)
                 store, uploaded = copy.store, uploaded + size
             else:
-                store = self._surface_of(picture)
+                store = self._store_of(picture)
+            is_as_promised = not (store.is_flipped or store.is_premultiplied or filter == "mipmap")
+            if store.is_hosts and not is_as_promised:
+                store = self._upright_copy(picture, store)
             if filter == "mipmap" and self._levels_made.get(store) != store.changes.version:
                 uploaded += self._make_levels(picture, store)
             sampled[picture] = store, self._object(_SHRINKING.get(filter, api.LINEAR))
@@ -57,8 +66,18 @@ class Samplers:
     def release(self) -> None:
         """Free all GPU memory."""
         self._copies.release()
+        self._upright.release()
         while self._objects:
             self._context.gl.delete("Samplers", self._objects.popitem()[1])
+
+    def _upright_copy(self, picture: Picture, hosts: Store) -> Surface:
+        """Copy a host's texture, since an effect's own `texture()` cannot be told how it lies."""
+        surface = self._upright.get(picture) or self._upright.add(
+            picture, Surface(self._context, picture.size)
+        )
+        self._copier.copy(hosts, hosts.written, surface, straight=True)
+        surface.note_change(hosts.written)
+        return surface
 
     def _make_levels(self, picture: Picture, store: Store) -> int:
         """Give a picture's store OpenGL's own mipmaps, and return the bytes uploaded."""
@@ -82,13 +101,8 @@ class Samplers:
 
     def _object(self, filter: int) -> int:
         if filter not in self._objects:
-            gl = self._context.gl
-            name = self._objects[filter] = gl.generate("Samplers")
             enlarging = api.NEAREST if filter == api.NEAREST else api.LINEAR
-            gl.SamplerParameteri(name, api.MIN_FILTER, filter)
-            gl.SamplerParameteri(name, api.MAG_FILTER, enlarging)
-            for parameter in (api.WRAP_S, api.WRAP_T):
-                gl.SamplerParameteri(name, parameter, api.REPEAT)
+            self._objects[filter] = self._context.gl.sampler(filter, enlarging, api.REPEAT)
         return self._objects[filter]
 
 

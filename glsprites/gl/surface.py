@@ -41,27 +41,21 @@ class Viewport(NamedTuple):
                 f"the host's framebuffer {self.framebuffer} is incomplete (status {status:#06x}); "
                 "bind one that can be drawn into, or draw into a RenderTarget"
             )
-        kind = ctypes.c_int()
-        if self.framebuffer and (attachment := gl.integer(api.DRAW_BUFFER0)):
-            gl.GetFramebufferAttachmentParameteriv(
-                api.DRAW_FRAMEBUFFER, attachment, api.COMPONENT_TYPE, ctypes.byref(kind)
-            )
-        if kind.value in (api.INT, api.UNSIGNED_INT):
+        point = self.framebuffer and gl.integer(api.DRAW_BUFFER0)
+        kind = point and gl.attachment(point, api.COMPONENT_TYPE)
+        if kind in (api.INT, api.UNSIGNED_INT):
             raise DeviceError(
                 f"the host's framebuffer {self.framebuffer} holds integers, which cannot be "
                 "blended; bind a normalised or a float one, or draw into a RenderTarget"
             )
-        return self._replace(is_float=True) if kind.value == api.FLOAT else self
+        return self._replace(is_float=True) if kind == api.FLOAT else self
 
     def has_depth(self, gl: GL) -> bool:
         """Say whether this is a host's framebuffer with a depth buffer."""
         if self.surface is not None:
             return False
-        kind, attachment = ctypes.c_int(), api.DEPTH_ATTACHMENT if self.framebuffer else api.DEPTH
-        gl.GetFramebufferAttachmentParameteriv(
-            api.DRAW_FRAMEBUFFER, attachment, api.OBJECT_TYPE, ctypes.byref(kind)
-        )
-        return kind.value != 0
+        point = api.DEPTH_ATTACHMENT if self.framebuffer else api.DEPTH
+        return gl.attachment(point, api.OBJECT_TYPE) != 0
 
     @property
     def size(self) -> Size:
@@ -128,7 +122,8 @@ def _wants_bgra(context: Context) -> bool:
 class Surface(Store):
     """Pixels of our own that can be drawn into and sampled. They start transparent."""
 
-    is_target = True
+    is_premultiplied = True
+    twin: "Surface | None" = None  # A copy with straight colour, which a host has asked for.
 
     def __init__(self, context: Context, size: Size, may_be_bgra: bool = True) -> None:
         self._gl = gl = context.gl
@@ -183,6 +178,8 @@ class Surface(Store):
         if self.name:
             super().release()
             self._gl.delete("Framebuffers", self.viewport.framebuffer)
+            if self.twin is not None:
+                self.twin.release()
             if self._depth is not None:
                 self._depth[0].release()
                 self._gl.delete("Framebuffers", self._depth[1])

@@ -52,7 +52,7 @@ MIPMAPPED = _Mipmapped()
 
 
 class Picture:
-    """What textures and render targets have in common: a fixed size and a filter."""
+    """What textures, render targets and wrapped textures share: a fixed size and a filter."""
 
     def __init__(self, size: Numbers, filter: Filter) -> None:
         self._size = values.size("size", size)
@@ -195,7 +195,7 @@ def as_picture(source: Picture | ImageSource) -> Picture:
 def texels(picture: Picture) -> Pixels:
     """Return a texture's own array, uncopied. A render target has none."""
     if not isinstance(picture, Texture):
-        raise TypeError("a render target's pixels are on the GPU; use device.read(target)")
+        raise TypeError(f"the pixels of {picture!r} are on the GPU; use device.read(target)")
     return picture._pixels
 
 

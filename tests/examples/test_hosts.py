@@ -107,6 +107,23 @@ def test_moderngl_overlay(run):
         window.quit()
 
 
+def test_moderngl_hides_a_billboard_and_shows_a_target(run):
+    with run("moderngl_billboards.py", "moderngl", "glsprites billboards") as window:
+        window.showing(ITEMS["gem"], (112, 160))
+        pixels = window.showing(ITEMS["gem"], (240, 213))
+        assert (pixels[130:143, 230:290] == (255, 215, 0)).all()  # The board hides the back one.
+        assert window.changes_from(pixels)
+        window.quit()
+
+
+def test_imgui_blends_a_translucent_target_once(run):
+    with run("imgui_target.py", "imgui_bundle", "glsprites in ImGui") as window:
+        pixels = window.showing(PROPS["cottage"], (140, 200))
+        expected = (pixels[10, 25] + np.array([255, 215, 0])) / 2
+        np.testing.assert_allclose(pixels[25, 25], expected, atol=1.5)
+        window.quit()
+
+
 def test_pygame_with_a_changing_surface(run):
     with run("pygame_surface.py", "pygame", "pygame_surface.py") as window:
         pixels = window.showing(PROPS["cottage"], (120, 200))

@@ -91,8 +91,11 @@ _SIGNATURES = {
     "GetShaderSource": "viipp",
     "GetString": "si",
     "GetStringi": "sii",
+    "GetTexLevelParameteriv": "viiip",
+    "GetTexParameteriv": "viip",
     "IsProgram": "bi",
     "IsShader": "bi",
+    "IsTexture": "bi",
     "IsVertexArray": "bi",
     "PixelStorei": "vii",
     "PixelTransferf": "vif",
@@ -120,7 +123,8 @@ RGB, RGBA, COLOR, COLOR_BUFFER_BIT = 0x1907, 0x1908, 0x1800, 0x4000
 NEAREST, LINEAR, REPEAT, SAMPLER_2D = 0x2600, 0x2601, 0x2901, 0x8B5E
 LINEAR_MIPMAP_LINEAR = 0x2703
 DEPTH_ATTACHMENT, DEPTH_COMPONENT, DEPTH_COMPONENT16 = 0x8D00, 0x1902, 0x81A5
-DEPTH, OBJECT_TYPE = 0x1801, 0x8CD0
+DEPTH, OBJECT_TYPE, OBJECT_NAME, TEXTURE = 0x1801, 0x8CD0, 0x8CD1, 0x1702
+TEXTURE_WIDTH, TEXTURE_HEIGHT, TEXTURE_RED_TYPE, BASE_LEVEL = 0x1000, 0x1001, 0x8C10, 0x813C
 BGRA, RGBA8, RGBA32F = 0x80E1, 0x8058, 0x8814
 TRIANGLES, TRIANGLE_STRIP, ARRAY_BUFFER, TEXTURE_2D, TEXTURE0 = 4, 5, 0x8892, 0x0DE1, 0x84C0
 PIXEL_UNPACK_BUFFER, MAX_DRAW_BUFFERS = 0x88EC, 0x8824
@@ -167,6 +171,11 @@ class GL:
         self.GetIntegerv(name, self._integers)
         return self._integers[:count]
 
+    def attachment(self, point: int, name: int) -> int:
+        """Return one integer about an attachment of the framebuffer that is drawn to."""
+        self.GetFramebufferAttachmentParameteriv(DRAW_FRAMEBUFFER, point, name, self._integers)
+        return int(self._integers[0])
+
     def string(self, name: int) -> str:
         """Return one of the driver's descriptions of itself."""
         return bytes(self.GetString(name) or b"").decode(errors="replace")
@@ -210,6 +219,14 @@ class GL:
         """Return a new name among `"Framebuffers"`, `"Textures"` or the like."""
         getattr(self, f"Gen{kind}")(1, self._integers)
         return int(self._integers[0])
+
+    def sampler(self, shrinking: int, enlarging: int, wrap: int) -> int:
+        """Return the name of a new sampler object."""
+        name = self.generate("Samplers")
+        settings = {MIN_FILTER: shrinking, MAG_FILTER: enlarging, WRAP_S: wrap, WRAP_T: wrap}
+        for parameter, value in settings.items():
+            self.SamplerParameteri(name, parameter, value)
+        return name
 
     def delete(self, kind: str, name: int) -> None:
         """Delete what `generate` named."""

@@ -98,7 +98,8 @@ def test_a_frame_costs_what_is_in_view(manager, sheet):
 
 def test_plain_tiles_ask_nothing_of_the_shaders(sheet):
     (run,) = visible_runs(gs.TileLayer(sheet, [[0, 2]], (8, 8)), View.of(None, (64, 48)))
-    placements = {run.table: Placement([SimpleNamespace(is_target=False)], None, False)}
+    store = SimpleNamespace(is_premultiplied=False, is_flipped=False)
+    placements = {run.table: Placement([store], None, False)}
     commands = [Command(State(), run, 0, 2)]
     _, batches, _ = make_batches(commands, View.of(None, (64, 48)), placements, True, Driver())
     assert [batch.features for batch in batches] == [frozenset()]

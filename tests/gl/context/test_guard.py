@@ -218,6 +218,16 @@ def sampled(device):
     return device.read()
 
 
+def shared_both_ways(device):
+    manager, target = gs.SpriteManager(device), gs.RenderTarget((2, 2))
+    manager.finish_draw(clear="gold", target=target)
+    manager.blit(
+        device.wrap_texture(device.gl_texture(target, premultiplied=False), (2, 2)), (0, 0)
+    )
+    manager.finish_draw()
+    assert device.read()[1, 1].tolist() == [255, 215, 0, 255]
+
+
 @pytest.mark.parametrize("profile", ["core", "compatibility", "es"])
 @pytest.mark.parametrize("system", ["GLX", "EGL"])
 @pytest.mark.parametrize("seed", range(4))
@@ -249,6 +259,8 @@ def test_random_state_changes_no_pixel_and_comes_back(display, system, profile, 
             hosting.assert_is_scene(unchanged_by(device.read))
         scramble()
         np.testing.assert_array_equal(unchanged_by(lambda: sampled(device)), sampled_headless)
+        scramble()
+        unchanged_by(lambda: shared_both_ways(device))
         unchanged_by(device.reset)
         unchanged_by(device.close)
 

@@ -1,4 +1,5 @@
-// Fills the viewport with a strip of four vertices, for halve.frag. Here `page_uv` counts pixels.
+// Fills the viewport with a strip of four vertices, for copy.frag and halve.frag.
+// Here `page_uv` counts pixels.
 
 void main() {
     vec2 which = vec2(gl_VertexID & 1, gl_VertexID >> 1);
