@@ -19,7 +19,6 @@ from glsprites.device import (
 )
 from glsprites.drawing import Drawing, owning_its_calls
 from glsprites.errors import DeviceError
-from glsprites.gl import surface
 from glsprites.gl.renderer import DrawStats
 from glsprites.model.texture import RenderTarget
 
@@ -69,6 +68,7 @@ class SpriteManager(Drawing):
         `depth_test` holds each `window_z` against the host's depth buffer, by the host's function,
         and writes no depth. `ids` is a `uint32` array of the picture's height and width, to fill
         with the `mask_id` of the topmost sprite whose alpha at each pixel is 128 or more, or 0.
+        The two cannot be given together.
         """
         color = None if clear is None else values.color("clear", clear)
         check_target(target)
@@ -76,13 +76,12 @@ class SpriteManager(Drawing):
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera, not {camera!r}")
         if depth_test and ids is not None:
-            raise ValueError("ids cannot be depth-tested; finish one frame for each")
+            raise ValueError("ids cannot be drawn against a host's depth buffer; omit depth_test")
         if self._device is None:
             raise DeviceError("the manager has no device; set manager.device before finish_draw")
         renderer = renderer_if_ready(self._device)
         if renderer is None:
-            draw_list_of(self).clear()
-            return DrawStats()
+            return self._draw_nothing(ids)
         with renderer.context:
             try:
                 area = viewport_of(self._device, target)
@@ -91,25 +90,32 @@ class SpriteManager(Drawing):
                 raise
             area = area if edges is None else area.part(edges)
             if 0 in (size := area.size):
-                draw_list_of(self).clear()
-                return DrawStats()
+                return self._draw_nothing(ids)
             numbers = None if ids is None else output_array(ids, size[::-1], "ids", np.uint32)
             if depth_test and not area.has_depth(renderer.context.gl):
                 raise DeviceError(
-                    "depth_test needs a host's framebuffer with a depth buffer, and this has none"
+                    "depth_test needs a depth buffer, and the host's bound framebuffer has none"
+                    if area.surface is None
+                    else "depth_test needs a host's depth buffer; a RenderTarget, a Window and "
+                    "a headless device have none"
                 )
             recording, view = draw_list_of(self).take(), View.of(camera, size)
             commands = recording.commands(view)
             if target is not None and shows(commands, target):
                 raise ValueError("a render target cannot be drawn into itself; use a second one")
-            for_ids = None if ids is None else renderer.id_viewport(size)
             stats = renderer.submit(
-                commands, view, area, color, sort, recording.geometry, depth_test, for_ids
+                commands, view, area, color, sort, recording.geometry, depth_test, numbers
             )
-            if numbers is not None and for_ids is not None:
-                surface.read_ids(renderer.context, for_ids, numbers)
-                deliver(numbers, ids)
-            return stats
+        if numbers is not None:
+            deliver(numbers, ids)
+        return stats
+
+    def _draw_nothing(self, ids: Array | None) -> DrawStats:
+        if ids is not None:
+            output_array(ids, np.shape(ids), "ids", np.uint32)
+            ids.fill(0)
+        draw_list_of(self).clear()
+        return DrawStats()
 
 
 def _checked_viewport(rect: Numbers, device: Device | None) -> Edges:

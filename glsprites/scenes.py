@@ -5,15 +5,14 @@ from PIL import Image
 
 from glsprites.batch import looks
 from glsprites.batch.camera import View, unit
-from glsprites.batch.commands import Command, in_scenes
+from glsprites.batch.commands import in_scenes
 from glsprites.batch.drawlist import draw_list_of
-from glsprites.batch.looks import LOOKS, PerSprite
-from glsprites.batch.state import LOWERS_ALPHA, State
+from glsprites.batch.looks import LOOKS, PerSprite, Tints
+from glsprites.batch.state import LOWERS_ALPHA
 from glsprites.checks import arrays, values
 from glsprites.checks.arrays import Positions
-from glsprites.checks.values import RGBA, Array, Color, Numbers, Pixels, Size
+from glsprites.checks.values import Array, Numbers, Pixels, Size
 from glsprites.device import Device, context_of, deliver, output_array, renderer_of, viewport_of
-from glsprites.drawables.shapes.bulk import rects_run
 from glsprites.drawables.things import Thing, record_thing
 from glsprites.drawing import Drawing, owning_its_calls
 from glsprites.gl import surface
@@ -67,7 +66,7 @@ class SceneBatch(Drawing):
     def render(
         self,
         *,
-        clear: Color,
+        clear: Tints,
         cameras: Positions | None = None,
         channels: int = 3,
         out: Pixels | None = None,
@@ -78,50 +77,42 @@ class SceneBatch(Drawing):
     ) -> Pixels:
         """Draw what was recorded, empty the list, and return `(count, height, width, channels)`.
 
-        `clear` is a colour, or a `(count, 3 or 4)` array with one for each scene. `cameras` is
-        `(count, 2)`: the world point at each scene's middle. That, `zoom` and `rotation` are as a
-        `Camera` has them, one for all or one for each scene. The pixels are those of
-        `device.read`, without alpha if `channels` is 3, and grey as in Pillow's `"L"` if it is 1.
-        `ids` is `(count, height, width)`, and is filled as `finish_draw` fills it.
+        `clear` is a colour, or one for each scene: `(count, 3 or 4)` numbers or `(count,)` strings.
+        `cameras` is `(count, 2)`: the world point at each scene's middle. That, `zoom` and
+        `rotation` are as a `Camera` has them, one for all or one for each scene. The pixels are
+        those of `device.read`, without alpha if `channels` is 3, and grey as in Pillow's `"L"` if
+        it is 1. `ids` is `(count, height, width)`, and is filled as `finish_draw` fills it.
         """
         width, height = self._size
         shape = self._count, height, width, values.choice("channels", channels, (1, 3, 4))
         pixels = output_array(out, shape)
         numbers = None if ids is None else output_array(ids, shape[:3], "ids", np.uint32)
         view = self._view(cameras, zoom, rotation)
-        each = np.asarray(clear) if np.ndim(clear) == 2 else values.color("clear", clear)
-        colors = looks.per_sprite("clear", LOOKS["tint"], each, (self._count,)).rows
-        color, background = self._background(colors)
+        colors = self._clear_colors(clear)
+        common = values.color("clear", colors[0]) if (colors == colors[0]).all() else None
         renderer = renderer_of(self._device)
         with renderer.context:
             viewport = viewport_of(self._device, self._target)
-            for_ids = None if ids is None else renderer.id_viewport(viewport.size)
+            assert viewport.surface is not None
             recording = draw_list_of(self).take()
             commands = recording.commands(view)
-            is_opaque = colors.min() >= 0xFF000000 and not any(
+            is_opaque = colors[:, 3].min() == 255 and not any(
                 command.state.blend in LOWERS_ALPHA for command in commands
             )
             for first in range(0, self._count, self._per_pass):
                 scenes = slice(first, first + self._per_pass)
-                if background:
-                    plain = self._view(None, 1, 0).part(scenes)
-                    renderer.submit(in_scenes(background, scenes), plain, viewport, color, False)
-                    renderer.context.gl.Flush()  # Until then softpipe keeps unrounded colours.
+                if common is None:
+                    viewport.surface.clear_in_bands(colors[scenes], height)
                 renderer.submit(
                     in_scenes(commands, scenes),
                     view.part(scenes),
                     viewport,
-                    None if background else color,
+                    common,
                     sort,
                     recording.geometry,
-                    ids=for_ids,
+                    ids=None if numbers is None else numbers[scenes],
                 )
-                filled = 0, 0, width, height * len(pixels[scenes])
-                self._read(viewport._replace(box=filled), pixels[scenes], is_opaque)
-                if numbers is not None and for_ids is not None:
-                    surface.read_ids(
-                        renderer.context, for_ids._replace(box=filled), numbers[scenes]
-                    )
+                self._read(viewport, pixels[scenes], is_opaque)
         if numbers is not None:
             deliver(numbers, ids)
         return deliver(pixels, out)
@@ -147,19 +138,19 @@ class SceneBatch(Drawing):
             raise ValueError(f"{name} must be a number or ({self._count},), not {array.shape}")
         return array.ravel()
 
-    def _background(self, colors: Array) -> tuple[RGBA, list[Command]]:
-        """Return the colour to clear with, and a quad for each scene if their colours differ."""
-        rgba = np.array(colors, "<u4").view(np.uint8).reshape(-1, 1, 4)
-        if (rgba == rgba[0]).all():
-            return values.color("clear", rgba[0, 0]), []
-        run = rects_run([(0, 0, *self._size)], rgba, None, False, self._count, {})
-        return (0, 0, 0, 0), [Command(State(), run, 0, len(run))]
+    def _clear_colors(self, clear: Tints) -> Pixels:
+        """Return each scene's straight RGBA."""
+        given = arrays.as_array("clear", clear)
+        is_one = given.ndim == 0 or (given.ndim == 1 and not arrays.is_text(given))
+        each = values.color("clear", clear) if is_one else given
+        words = looks.per_sprite("clear", LOOKS["tint"], each, (self._count,)).rows
+        return np.array(words, "<u4").view(np.uint8).reshape(-1, 4)
 
     def _read(self, viewport: surface.Viewport, out: Pixels, is_opaque: bool) -> None:
-        channels = out.shape[-1]
+        count, height, _, channels = out.shape
         is_direct = channels == 4 or (channels == 3 and is_opaque)
         rgba = out if is_direct else np.empty((*out.shape[:3], 4), np.uint8)
-        surface.read(context_of(self._device), viewport, rgba)
+        surface.read(context_of(self._device), viewport.top(count * height), rgba)
         if not is_opaque:
             unpremultiply(rgba)
         if channels == 1:

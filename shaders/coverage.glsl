@@ -27,8 +27,12 @@ bool is_within(vec2 along, vec2 reach) {
         && all(lessThan(along, quad_box.zw - MARGIN + reach));
 }
 
+bool is_in_view() {
+    return all(greaterThanEqual(pixel, view_box().xy)) && all(lessThan(pixel, view_box().zw));
+}
+
 bool is_covered(vec2 along) {
-    bool in_view = all(greaterThanEqual(pixel, view_box().xy)) && all(lessThan(pixel, view_box().zw));
+    bool in_view = is_in_view();
     if (SCENES + MESHES == 2 && !in_view) return false;
     return traits.y == 0.0 || (in_view && (traits.y == CUT || is_within(along, pad_in_pixels())));
 }
@@ -37,6 +41,7 @@ bool is_covered(vec2 along) {
 // Says whether a tile is the one that blends this pixel. Every tile works out the very same point
 // in the world, so exactly one holds it. The border lies inside the overlap.
 bool owns_pixel() {
+    if (SCENES == 1 && !is_in_view()) return false;
     vec2 offset = floor(pixel) - tile_lens.zw, back = tile_lens.xy;
     vec2 point = offset.x * back + offset.y * vec2(-back.y, back.x) + 1.25 * MARGIN * length(back);
     return all(greaterThanEqual(point, tile_box.xy)) && all(lessThan(point, tile_box.zw));

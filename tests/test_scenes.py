@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
+from calls import CALLS
 from painter import noise, render
+from PIL import Image
 
 import glsprites as gs
+from glsprites import scenes as scenes_module
+
+SIZE = 63, 47
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +43,91 @@ def test_each_scene_equals_the_same_scene_drawn_alone(manager, sheet, channels, 
         assert (scene == alone[..., :channels]).all()
 
 
+def assert_scenes_are_as_if_alone(manager, record, cameras, **options):
+    """Compare pixels and ids. `record` takes a drawer, and a scene's number or else all."""
+    count, target = len(cameras), gs.RenderTarget(SIZE)
+    clears = np.random.default_rng(0).integers(0, 256, (count, 4))
+    record(batch := gs.SceneBatch(manager.device, count, SIZE), slice(None))
+    ids, own_ids = np.ones((count, *SIZE[::-1]), np.uint32), np.ones(SIZE[::-1], np.uint32)
+    positions, zooms, angles = zip(
+        *((c.position, c.zoom, c.rotation) for c in cameras), strict=True
+    )
+    lenses = {"cameras": positions, "zoom": zooms, "rotation": angles}
+    pixels = batch.render(clear=clears, channels=4, ids=ids, **lenses, **options)
+    for scene, camera in enumerate(cameras):
+        record(manager, scene)
+        own = {"clear": clears[scene], "camera": camera, "target": target, "ids": own_ids}
+        np.testing.assert_array_equal(pixels[scene], render(manager, **own, **options))
+        np.testing.assert_array_equal(ids[scene], own_ids)
+        assert own_ids.any()
+
+
+CAMERAS = [
+    gs.Camera((31, 23)),
+    gs.Camera((30.5, 22), zoom=0.7, rotation=200),
+    gs.Camera((35.2, 21), zoom=1.3, rotation=-33),
+]
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_every_call_is_as_if_alone_under_each_scenes_own_camera(manager, monkeypatch, name):
+    monkeypatch.setattr(scenes_module, "_MOST_PIXELS_A_PASS", 2 * SIZE[0] * SIZE[1])
+
+    def record(drawer, scene):
+        CALLS[name](drawer, shadow_depth=2, mask_id=9)
+
+    assert_scenes_are_as_if_alone(manager, record, CAMERAS)
+
+
+@pytest.mark.parametrize(("sort", "lens"), [(True, {}), (False, {"zoom": 1.5, "rotation": 200})])
+def test_bulk_calls_and_tiles_take_a_leading_axis_of_scenes(manager, sheet, sort, lens):
+    rng, shape = np.random.default_rng(2), (3, 7)
+    starts, ends = rng.uniform(-5, 60, (2, *shape, 2))
+    rects = np.dstack([starts, rng.uniform(-20, 20, (*shape, 2))])
+    colors, sizes = rng.integers(100, 256, (*shape, 4)), rng.uniform(0, 9, shape)
+    tiles = rng.integers(-1, 4, (3, 4, 6))
+    look = {
+        "mask_id": rng.integers(0, 2**24, shape),
+        "order": rng.integers(-2, 3, shape),
+        "visible": rng.random(shape) < 0.8,
+        "opacity": rng.uniform(0.7, 1, shape),
+        "shadow_depth": rng.integers(0, 3, shape),
+    }
+
+    def record(drawer, scene):
+        own = {name: array[scene] for name, array in look.items()}
+        drawer.draw(gs.TileLayer(sheet, tiles[scene], (9, 7)))
+        drawer.draw_rects(rects[scene], colors[scene], outline=sizes[scene], **own)
+        drawer.draw(gs.SpriteLayer(sheet, ends[0], order=1, mask_id=range(7)))
+        with drawer.state(clip=(4, 6, 50, 33)):
+            drawer.draw_lines(starts[scene], ends[scene], colors[scene], width=sizes[scene], **own)
+        drawer.draw_circles(ends[scene], sizes[scene], colors[scene], **own)
+        drawer.draw_many(sheet, starts[scene], **own)
+
+    cameras = [gs.Camera(position, **lens) for position in rng.uniform(20, 30, (3, 2))]
+    assert_scenes_are_as_if_alone(manager, record, cameras, sort=sort)
+
+
+@pytest.mark.parametrize("clear", ["navy", (200, 90, 30, 99), ["navy", "#a0b0c044"]])
+def test_one_channel_is_pillows_grey(device, clear):
+    batch, frames = gs.SceneBatch(device, 2, SIZE), {}
+    for channels in 1, 4:
+        CALLS["draw_many"](batch)
+        frames[channels] = batch.render(clear=clear, channels=channels)
+    assert frames[1].shape == (2, 47, 63, 1)
+    for grey, rgba in zip(*frames.values(), strict=True):
+        np.testing.assert_array_equal(grey[..., 0], Image.fromarray(rgba).convert("L"))
+
+
+def test_each_scene_is_cleared_as_a_manager_clears(manager):
+    colors = np.random.default_rng(0).integers(0, 256, (40, 4))
+    scenes = gs.SceneBatch(manager.device, 40, (3, 2)).render(clear=colors, channels=4)
+    for scene, color in zip(scenes, colors, strict=True):
+        assert (scene == render(manager, clear=color)[0, 0]).all()
+    named = gs.SceneBatch(manager.device, 2, (1, 1)).render(clear=["red", "blue"])
+    assert named.ravel().tolist() == [255, 0, 0, 0, 0, 255]
+
+
 def test_more_scenes_than_a_surface_holds(device):
     count = device._context.max_size // 50 * 2 + 7
     dots = gs.Sheet.from_images([np.full((1, 1, 3), 255, np.uint8)])
@@ -67,9 +157,15 @@ def test_bad_arguments_are_named_and_lose_nothing(device, sheet):
         batch.draw_many(sheet, np.zeros((3, 5, 2)))
     for bad in (
         {"cameras": np.zeros((3, 2))},
-        {"channels": 1},
+        {"channels": 2},
         {"out": np.zeros(3)},
         {"clear": (1,)},
+        {"clear": ["red"] * 3},
+        {"zoom": [1, 0]},
+        {"zoom": [1, 2, 3]},
+        {"rotation": [0, np.inf]},
+        {"ids": np.zeros((2, 8, 8), np.int32)},
+        {"ids": np.zeros((8, 8), np.uint32)},
     ):
         with pytest.raises(ValueError, match=next(iter(bad))):
             batch.render(**{"clear": "black"} | bad)

@@ -17,7 +17,14 @@ import numpy as np
 
 from glsprites.batch import rectangles
 from glsprites.batch.camera import View
-from glsprites.batch.commands import Command, Payload, RunPart, by_quad, extras_given
+from glsprites.batch.commands import (
+    Command,
+    Payload,
+    RunPart,
+    by_quad,
+    extras_given,
+    from_first_id,
+)
 from glsprites.batch.effect import pad_of
 from glsprites.batch.quads import (
     MESH,
@@ -169,6 +176,19 @@ def make_batches(
     ):
         batches = [part for batch in batches for part in _quickened(batch, surveys, view, is_worth)]
     return stream, batches, quads
+
+
+def make_id_batches(
+    commands: list[Command], view: View, placements: Mapping[QuadTable, Placement[Store]]
+) -> list[Batch[Store]]:
+    """Return the batches that draw ids, from the stream that `make_batches` has laid out."""
+    skipped, commands = from_first_id(commands)
+    unblended = [each._replace(state=each.state._replace(blend="alpha")) for each in commands]
+    _, batches, _ = make_batches(unblended, view, placements, False, Driver(), "ids")
+    for batch in batches:
+        if batch.layer is None:
+            batch.first += skipped
+    return batches
 
 
 def interleaved_stores(batches: list[Batch[Store]], times: int) -> set[Store]:

@@ -63,6 +63,26 @@ def pictures_in(commands: list[Command], pictures: Iterable[Picture]) -> set[Pic
     return found | {picture for picture in wanted.values() if picture in sampled}
 
 
+def from_first_id(commands: list[Command]) -> tuple[int, list[Command]]:
+    """Leave out what lies under every `mask_id`, such as a background, since it can hide none.
+
+    Return how many quads of runs that is, and the commands that remain.
+    """
+    skipped = 0
+    for index, command in enumerate(commands):
+        _, payload, start, stop = command
+        has_ids = "mask_id" in extras_given(payload)
+        if isinstance(payload, Retained):
+            if has_ids:
+                return skipped, commands[index:]
+        elif has_ids and (is_numbered := payload.looks["mask_id"][start:stop] > 0).any():
+            under = int(is_numbered.argmax())
+            return skipped + under, [command._replace(start=start + under), *commands[index + 1 :]]
+        else:
+            skipped += stop - start
+    return skipped, []
+
+
 def shows(commands: list[Command], picture: Picture) -> bool:
     """Say whether any quad is cut from a picture, or has an effect that samples it."""
     image = image_of(picture)

@@ -12,13 +12,14 @@ from glsprites.batch.batcher import (
     Purpose,
     interleaved_stores,
     make_batches,
+    make_id_batches,
 )
 from glsprites.batch.camera import View
 from glsprites.batch.commands import Command, in_order
 from glsprites.batch.geometry import Geometry
 from glsprites.batch.quads import QuadTable
 from glsprites.batch.retained import Retained
-from glsprites.checks.values import RGBA, Size
+from glsprites.checks.values import RGBA, Array, Size
 from glsprites.errors import DeviceError
 from glsprites.gl.baking import Bakery
 from glsprites.gl.cache import Cache
@@ -35,7 +36,7 @@ from glsprites.gl.samplers import Samplers
 from glsprites.gl.sharing import Sharing
 from glsprites.gl.storage import Store, Table
 from glsprites.gl.stream import Stream
-from glsprites.gl.surface import Surface, Viewport
+from glsprites.gl.surface import Surface, Viewport, read_ids
 from glsprites.gl.uniforms import Packed
 from glsprites.model.texture import Picture, RenderTarget
 from glsprites.model.wrapped import WrappedTexture
@@ -86,7 +87,7 @@ class Renderer:
     def __init__(self, context: Context) -> None:
         self.context, self._gl = context, context.gl
         self._targets: Cache[Picture, Surface] = Cache(Surface.release)
-        self._id_target: RenderTarget | None = None
+        self._id_surface: Surface | None = None
         self.sharing = Sharing(context)
         self._make_copies()
         self._is_sound = True
@@ -100,15 +101,15 @@ class Renderer:
         sort: bool,
         geometry: Geometry | None = None,
         depth_test: bool = False,
-        ids: Viewport | None = None,
+        ids: Array | None = None,
     ) -> DrawStats:
-        """Draw a frame, and then its ids into another viewport if one is given.
+        """Draw a frame. If `ids` is given, draw it again as ids, and read those into that array.
 
         All that can fail comes first, so a failure changes no pixel.
         """
         self.sharing.check(commands, viewport)
         is_opaque = clear is not None and clear[3] == 255
-        plan = _Plan(view, geometry, is_opaque, depth_test, bool(ids), viewport.surface)
+        plan = _Plan(view, geometry, is_opaque, depth_test, ids is not None, viewport.surface)
         with self.sharing:
             stats = self._draw(in_order(commands) if sort else commands, plan, viewport, clear, ids)
             self._copier.update_twin(viewport.surface)
@@ -127,10 +128,11 @@ class Renderer:
         plan: _Plan,
         viewport: Viewport,
         clear: RGBA | None,
-        ids: Viewport | None,
+        ids: Array | None,
     ) -> DrawStats:
         if not self._is_sound:
             self._start_afresh()
+        id_area = None if ids is None else self._id_viewport(viewport.size)
         self._is_sound = False
         general, view = viewport, plan.view
         if plan.geometry and viewport.surface:
@@ -152,22 +154,23 @@ class Renderer:
         if calls > _MANY_CALLS:
             batches = [step.batch for step in frame.steps]
             self._images.share(interleaved_stores(batches, _MANY_CALLS // 2))
-        if ids:
-            ids.clear(self._gl, (0, 0, 0, 0))
-            calls += execute(self._gl, frame.id_steps, view, ids, ids)
+        if ids is not None and id_area is not None:
+            id_area.clear(self._gl, (0, 0, 0, 0))
+            calls += execute(self._gl, frame.id_steps, view, id_area, id_area)
+            read_ids(self.context, id_area, ids)
         self._is_sound = True
         return DrawStats(frame.quads, calls, frame.uploaded)
 
-    def _new_surface(self, size: Size) -> Surface:
+    def _new_surface(self, size: Size, may_be_bgra: bool = True) -> Surface:
         """Return a new surface, even if the copies have to go to make room for it."""
         try:
-            return Surface(self.context, size)
+            return Surface(self.context, size, may_be_bgra)
         except DeviceError as error:
             if not isinstance(error.__cause__, MemoryError):
                 raise
         self._is_sound = False
         self._start_afresh()
-        return Surface(self.context, size)
+        return Surface(self.context, size, may_be_bgra)
 
     def surface_of(self, target: Picture) -> Surface:
         """Return the surface that holds a render target's pixels."""
@@ -176,16 +179,24 @@ class Renderer:
             target, self._new_surface(target.size)
         )
 
-    def id_viewport(self, size: Size) -> Viewport:
-        """Return somewhere to draw a frame's ids. It is kept for as long as the size stays."""
-        if self._id_target is None or self._id_target.size != size:
-            self._id_target = RenderTarget(size)
-        return self.surface_of(self._id_target).viewport
-
     def release(self) -> None:
         """Free all GPU memory."""
         for part in (*self._copies, self._targets, self.sharing):
             part.release()
+        self._release_id_surface()
+
+    def _id_viewport(self, size: Size) -> Viewport:
+        """Return somewhere to draw a frame's ids. It is kept for as long as the size stays."""
+        if self._id_surface is None or self._id_surface.size != size:
+            self._release_id_surface()
+            # The quick rasteriser cannot draw ids, and BGRA would only slow the general one.
+            self._id_surface = self._new_surface(size, may_be_bgra=False)
+        return self._id_surface.viewport
+
+    def _release_id_surface(self) -> None:
+        surface, self._id_surface = self._id_surface, None
+        if surface is not None:
+            surface.release()
 
     def _make_copies(self) -> None:
         context = self.context
@@ -239,8 +250,7 @@ class Renderer:
         )
         for_colors = len(batches)
         if has_ids:
-            plain = [each._replace(state=each.state._replace(blend="alpha")) for each in commands]
-            batches += make_batches(plain, view, placements, False, Driver(), "ids")[1]
+            batches += make_id_batches(commands, view, placements)
 
         uploaded += self._stream.upload(stream)
         if any(batch.features & READ_EXTRAS and batch.layer is None for batch in batches):

@@ -78,6 +78,10 @@ class Viewport(NamedTuple):
         shown = intersection((-left, -top, width - left, height - top), (0, 0, *size))
         return self._replace(box=(x + left, y + first_row, *size), shown=shown)
 
+    def top(self, rows: int) -> "Viewport":
+        """Return the first rows of this area."""
+        return self.part((0, 0, self.size[0], rows))
+
     def use(self, gl: GL) -> None:
         """Direct drawing to the whole viewport."""
         gl.BindFramebuffer(api.DRAW_FRAMEBUFFER, self.framebuffer)
@@ -161,6 +165,13 @@ class Surface(Store):
             self._depth = depth, framebuffer
         return self._depth[1]
 
+    def clear_in_bands(self, colors: Pixels, height: int) -> None:
+        """Fill so many rows with each straight RGBA colour in turn, from the top down."""
+        levels = colors.copy()
+        levels[:, :3] = np.rint(colors[:, :3] * (colors[:, 3:] / 255))
+        words = levels.view(np.uint32).repeat(height * self.size[0])
+        self.write(words.view(np.uint8).reshape(-1, self.size[0], 4), 0, 0)
+
     def copy_to(self, window: Viewport, box: Rect) -> None:
         """Copy the surface to an area of the context's window, smoothly if that is smaller."""
         gl = self._gl
@@ -201,8 +212,12 @@ def read(context: Context, viewport: Viewport, out: Pixels) -> None:
 
 
 def read_ids(context: Context, viewport: Viewport, out: Array) -> None:
-    """Fill a contiguous `uint32` array with the ids that stages.frag has drawn as bytes."""
-    read(context, viewport, out.view(np.uint8).reshape(*out.shape, 4))
+    """Fill a contiguous `uint32` array with the ids that stages.frag has drawn as bytes.
+
+    An array with fewer rows than the viewport gets the top ones.
+    """
+    rgba = out.view(np.uint8).reshape(-1, out.shape[-1], 4)
+    read(context, viewport.top(len(rgba)), rgba)
 
 
 def _read(gl: GL, viewport: Viewport, out: Pixels) -> None:

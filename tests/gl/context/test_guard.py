@@ -2,6 +2,7 @@
 
 import ctypes
 import random
+from functools import partial
 
 import hosting
 import numpy as np
@@ -112,6 +113,7 @@ def scramble_switches(dice, profile):
     GL.glScissor(*dice.choices(range(20), k=4))
     GL.glDepthFunc(GL.GL_NEVER)
     GL.glDepthMask(dice.random() < 0.5)
+    GL.glDepthRangef(dice.random(), dice.random())
     GL.glStencilFunc(GL.GL_NEVER, 0, 255)
     GL.glSampleCoverage(0.3, False)
     if GL.GL_SAMPLE_MASK in capabilities(profile):
@@ -261,6 +263,11 @@ def test_random_state_changes_no_pixel_and_comes_back(display, system, profile, 
         np.testing.assert_array_equal(unchanged_by(lambda: sampled(device)), sampled_headless)
         scramble()
         unchanged_by(lambda: shared_both_ways(device))
+        for options in {"depth_test": True}, {"ids": np.zeros(hosting.SIZE[::-1], np.uint32)}:
+            scramble()
+            (manager := gs.SpriteManager(device)).blit(solid((9, 9, 9)), (0, 0), mask_id=3)
+            unchanged_by(partial(manager.finish_draw, **options))
+        assert options["ids"].sum() == options["ids"][0, 0] == 3
         unchanged_by(device.reset)
         unchanged_by(device.close)
 
