@@ -1,19 +1,14 @@
 // Which pixels a quad has, and how much of each.
 
-// What a triangle's texel and colour must be divided by.
-float perspective() {
-#if SHAPES && MESHES
-    return mesh_rhw;
-#else
-    return 1.0;
+#if MESHES
+vec2 mesh_point; // Where a mesh's pixel lies in its source.
 #endif
-}
 
 #if MAPPED
 // How far the pixel's centre lies along the quad's two edges.
 vec2 distance_along() {
 #if MESHES
-    if (traits.z > 0.0) return mesh_texel / perspective();
+    if (traits.z > 0.0) return mesh_point;
 #endif
     vec2 offset = floor(pixel) - quad_box.xy;
     return TURNED + SHAPES > 0 ? vec2(dot(offset, axes.xy), dot(offset, axes.zw)) : offset * axes.xw;
@@ -64,58 +59,54 @@ float box_share(vec2 along, vec2 size, vec2 normal) {
          * (share(along.y, normal) - share(along.y - size.y, normal));
 }
 
+// How much of the pixel a ray from its centre sweeps, clockwise from the left to a point.
+float swept(vec2 point) {
+    if (point == vec2(0.0)) return 0.0;
+    vec2 rim = point / max(abs(point.x), abs(point.y));
+    return (rim.x < rim.y ? 7.0 - rim.x - rim.y : 3.0 + rim.x + rim.y) / 8.0;
+}
+
+// Returns the share of the pixel that an edge of a clockwise shape hides from the pixel's centre,
+// from which its ends count. That is negative if the centre is inside the edge. So the sum round the
+// shape, plus one if it holds the centre, is exactly the share that it has.
+float hidden_by(vec2 start, vec2 end, bool is_inside) {
+    vec2 edge = end - start, per_pixel = 1.0 / mix(edge, vec2(1e-20), equal(edge, vec2(0.0)));
+    vec2 low = (-0.5 - start) * per_pixel, high = (0.5 - start) * per_pixel;
+    vec2 enters = min(low, high), leaves = max(low, high);
+    float first = max(enters.x, enters.y), last = min(leaves.x, leaves.y);
+    if (max(first, 0.0) >= min(last, 1.0)) return 0.0;
+    if (last < 1.0) end = start + last * edge;
+    if (first > 0.0) start += first * edge;
+    float side = is_inside ? 1.0 : -1.0;
+    float wedge = fract(side * (swept(end) - swept(start)) + 0.25) - 0.25;
+    return cross_of(start, end) / 2.0 - side * wedge;
+}
+
 #if SHAPES
+// Returns the area of a disc in a pixel. For each of the pixel's corners, that in the rectangle from
+// the disc's centre to the corner is the whole rectangle, or two triangles and a sector.
+float small_disc_share(vec2 offset, float radius) {
+    vec4 xs = offset.x + vec4(0.5, -0.5, 0.5, -0.5), ys = offset.y + vec4(0.5, 0.5, -0.5, -0.5);
+    vec4 x = min(abs(xs), radius), y = min(abs(ys), radius);
+    vec4 rim_x = sqrt(max(radius * radius - y * y, 0.0)), rim_y = sqrt(max(radius * radius - x * x, 0.0));
+    vec4 triangles = rim_x * y + x * rim_y;
+    vec4 angle = atan(x * y - rim_x * rim_y, x * rim_x + y * rim_y + 1e-20);
+    vec4 areas = mix(x * y, (triangles + radius * radius * angle) / 2.0, greaterThan(x, rim_x));
+    return dot(areas * sign(xs) * sign(ys), vec4(1.0, -1.0, -1.0, 1.0));
+}
+
 float disc_share(vec2 offset, float radius) {
     if (radius <= 0.0) return 0.0;
     if (SOFT == 0) return float(dot(offset, offset) < radius * radius);
-    // A curved edge is drawn in a little, to keep the area. A speck is a square of the same area.
-    float edge = sqrt(max(radius * radius - 1.0 / 12.0, 0.0)), side = radius * 1.7724539;
-    float large = share(edge - length(offset), normalize(abs(offset) + 1e-6));
-    float small = box_share(offset + side / 2.0, vec2(side), vec2(1.0, 0.0));
-    return mix(small, large, clamp(radius - 1.0, 0.0, 1.0));
+    if (radius < 6.0) return small_disc_share(offset, radius);
+    // A larger disc's edge is all but straight. It is drawn in a little, to keep the area.
+    return share(sqrt(radius * radius - 1.0 / 12.0) - length(offset), normalize(abs(offset) + 1e-6));
 }
 #endif
 
 #if SHAPES && MESHES
-// Says on which side of the line through two points the pixel is. The points are taken top first, so
-// triangles that share them agree, and a centre on the line belongs to what is right of or below it.
-bool is_left_of(vec2 from, vec2 to) {
-    bool is_reversed = from.y > to.y || (from.y == to.y && from.x < to.x);
-    vec2 first = is_reversed ? to : from, last = is_reversed ? from : to;
-    return (cross_of(last - first, floor(pixel) - first) > 0.0) != is_reversed;
-}
-
-bool in_triangle() {
-    vec2 a = frame.xy, b = frame.zw, c = quad_box.xy;
-    bool inside = cross_of(b - a, c - a) > 0.0;
-    return is_left_of(a, b) == inside && is_left_of(b, c) == inside && is_left_of(c, a) == inside;
-}
-
-// A piece of a polyline is a bar, and on the outside of each joint its half of the corner.
-float piece_share(int row, vec2 point, vec2 turn, float zoom) {
-    vec4 place = geometry_row(row), sizes = geometry_row(row + 1);
-    vec2 joined = geometry_row(row + 2).xy, offset = point - place.xy * zoom;
-    float along = dot(offset, place.zw), side = cross_of(place.zw, offset), span = sizes.x * zoom;
-    vec2 past = vec2(-along, along - span) - max(side * sizes.yz, 0.0) - MARGIN;
-    if (any(greaterThan(past * joined, vec2(0.0)))) return 0.0;
-    vec2 reach = joined * joint_reach(shape.z), size = vec2(span + reach.x + reach.y, 2.0 * shape.z);
-    return box_share(vec2(along + reach.x, side + shape.z), size, times(place.zw, turn));
-}
-
-// Where pieces overlap, the first of those that have most of the pixel draws it.
-float segment_share() {
-    float zoom = length(frame.zw);
-    vec2 turn = frame.zw / zoom, tie = vec2(1.0, 0.5) * MARGIN * float(SOFT == 0);
-    vec2 point = times(floor(pixel) - frame.xy + tie, vec2(turn.x, -turn.y));
-    ivec2 list = ivec2(geometry_row(int(shape.y) + 2).zw);
-    float most = 0.0, owner = -1.0;
-    for (int i = 0; i < list.y && most < 1.0; i++) {
-        float row = geometry_row(list.x + i).x, its = piece_share(int(row), point, turn, zoom);
-        owner = its > most ? row : owner;
-        most = max(most, its);
-    }
-    return owner == shape.y ? most : 0.0;
-}
+float triangle_share(); // These two are in paths.glsl.
+float segment_share();
 #endif
 
 // Returns how much of the pixel a shape, or a soft-edged quad, covers.
@@ -134,7 +125,7 @@ float coverage() {
         if (thick > 0.0) covered -= disc_share(along - radius, radius - thick);
     }
 #if MESHES
-    if (form == TRIANGLE) covered = float(in_triangle());
+    if (form == TRIANGLE) covered = triangle_share();
     if (form == SEGMENT) covered = segment_share();
 #endif
 #endif

@@ -138,8 +138,7 @@ void emit(Quad quad) {
     if (quad.form == FREE_QUAD) vertex = free_vertex(quad, view, index, z, w);
 #endif
 #if MESHES && SHAPES
-    mesh_rhw = 1.0;
-    if (quad.form == TRIANGLE) shade_triangle(quad, vertex, z);
+    if (quad.form == TRIANGLE) z = triangle_depth(quad, vertex);
 #endif
 #if MAPPED
     pixel = vertex;

@@ -33,7 +33,7 @@ vec2 pixels_per_texel; // Along each of the source's axes.
 void measure_texels() {
     pixels_per_texel = quad_box.zw / source.zw;
 #if MESHES
-    vec2 right = dFdx(mesh_texel / perspective()), below = dFdy(mesh_texel / perspective());
+    vec2 right = dFdx(mesh_point), below = dFdy(mesh_point);
     if (traits.z > 0.0) pixels_per_texel = inversesqrt(max(right * right + below * below, 1e-12));
 #endif
 }

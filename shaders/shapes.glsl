@@ -1,4 +1,4 @@
-// The vertex stage of quads that are not plain rectangles. coverage.glsl trims what this encloses.
+// The vertex stage of quads that are not plain rectangles. The fragment stage trims them.
 //
 //   BOX        A rectangle. With a `detail`, only a border so thick.
 //   BAR        A line, whose top edge runs along it.
@@ -7,10 +7,11 @@
 // For the rest, `detail` is their first row in the geometry, where points count from the corner.
 //
 //   FREE_QUAD  Four rows of (point, texel), four colours, the four rhw, and the four depths.
-//   TRIANGLE   For each vertex: (point, texel), a colour, and (a nudge in pixels, rhw, depth).
+//   TRIANGLE   For each vertex, clockwise: (point, texel), a colour, and (its rim's row, 0, rhw,
+//              depth). The rim is a tree, then for each leaf (start, end) and its triangle's row.
 //   SEGMENT    A piece of a polyline, whose top edge is half its width: (start, direction), then
-//              (length, each end's slant, 0), then (each end is joined, its list's row, length).
-//              The list has a row for each piece that may overlap it, and for itself.
+//              (length, each end's slant, 0), then (each end is joined, its tree's row or -1, the
+//              row of the piece before). The pieces follow the tree, in the order of its leaves.
 
 #if MESHES
 // The rasteriser fills these. The nudge gives it Direct3D's top-left rule whichever way up it works.
@@ -31,11 +32,8 @@ vec2 free_vertex(Quad quad, View view, int index, out float z, out float w) {
 vec2 corners[3]; // Of the triangle, in the view.
 
 void enclose_triangle(Quad quad, vec2 world_lens, inout vec2 corner, out vec2 across, out vec2 down) {
-    for (int i = 0; i < 3; i++) {
-        int row = int(quad.detail) + 3 * i;
-        vec2 nudge = times(geometry_row(row + 2).xy, normalize(world_lens));
-        corners[i] = settle(corner + times(geometry_row(row).xy, world_lens) + nudge);
-    }
+    frame = vec4(corner, world_lens);
+    for (int i = 0; i < 3; i++) corners[i] = seen(geometry_row(int(quad.detail) + 3 * i).xy);
     vec2 base = corners[1] - corners[0], sideways = vec2(-base.y, base.x);
     vec2 apex = times(corners[2] - corners[0], vec2(base.x, -base.y)) / max(dot(base, base), 1e-20);
     corner = corners[0] + base * min(apex.x, 0.0);
@@ -43,26 +41,14 @@ void enclose_triangle(Quad quad, vec2 world_lens, inout vec2 corner, out vec2 ac
     down = sideways * apex.y;
 }
 
-// Carries the corners' values out to a vertex of the enclosing rectangle.
-void shade_triangle(Quad quad, vec2 vertex, out float z) {
-    vec2 to_1 = corners[1] - corners[0], to_2 = corners[2] - corners[0];
-    vec2 offset = vertex - 0.5 - corners[0];
-    vec2 weight = vec2(cross_of(offset, to_2), cross_of(to_1, offset)) / cross_of(to_1, to_2);
-    vec4 colors[3], others[3]; // The others are the texel, rhw and depth.
-    for (int i = 0; i < 3; i++) {
-        int row = int(quad.detail) + 3 * i;
-        vec2 rhw_and_z = geometry_row(row + 2).zw;
-        colors[i] = geometry_row(row + 1) * rhw_and_z.x;
-        others[i] = vec4(geometry_row(row).zw * rhw_and_z.x, rhw_and_z);
-    }
-    diffuse = colors[0] + weight.x * (colors[1] - colors[0]) + weight.y * (colors[2] - colors[0]);
-    vec4 other = others[0] + weight.x * (others[1] - others[0]) + weight.y * (others[2] - others[0]);
-    mesh_texel = other.xy;
-    mesh_rhw = other.z;
-    z = other.w;
-    frame = vec4(corners[0], corners[1]);
+// Hands the corners on, and returns the depth at a vertex of the enclosing rectangle.
+float triangle_depth(Quad quad, vec2 vertex) {
+    two_corners = vec4(corners[0], corners[1]);
     quad_box = vec4(corners[2], source.zw);
     traits.z = 1.0;
+    int row = int(quad.detail);
+    vec3 z = vec3(geometry_row(row + 2).w, geometry_row(row + 5).w, geometry_row(row + 8).w);
+    return z.x + dot(z.yz - z.x, corner_weights(vertex - 0.5));
 }
 
 void enclose_segment(Quad quad, vec2 world_lens, inout vec2 corner, inout vec2 across, out vec2 down) {

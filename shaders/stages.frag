@@ -47,7 +47,13 @@ void main() {
     vec4 tint = vec4(1.0);
     bool is_shadow = false;
 #if TINTED
-    tint = MESHES + SHAPES == 2 ? clamp(diffuse / perspective(), 0.0, 1.0) : diffuse;
+    tint = diffuse;
+#endif
+#if MESHES
+    mesh_point = mesh_texel;
+#endif
+#if SHAPES && MESHES
+    if (int(shape.x) == TRIANGLE) tint = shade_triangle();
 #endif
 #if SHADOWS
     is_shadow = shadow_pass > 0.5;

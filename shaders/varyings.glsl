@@ -70,6 +70,13 @@ float cross_of(vec2 a, vec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
+// Puts a point that misses the half-pixel grid by only a rounding error back on it, so that
+// neighbours agree about an edge which runs through pixel centres.
+vec2 settle(vec2 point) {
+    vec2 nearest = round(point * 2.0) * 0.5;
+    return mix(point, nearest, lessThan(abs(point - nearest), (abs(point) + 8.0) * exp2(-22.0)));
+}
+
 // How far past a joint a polyline's corner may reach, before its point is cut off.
 float joint_reach(float half_width) {
     return max(2.0 * half_width, 0.75);
@@ -121,9 +128,20 @@ flat VARYING float mask_id;
 flat VARYING vec3 shape; // Its form, its detail, and half a segment's width. Lengths are in pixels.
 #endif
 #if SHAPES && MESHES
-// A segment's origin and lens. For a triangle, two corners; `quad_box` starts with the third.
-flat VARYING vec4 frame;
-VARYING float mesh_rhw; // A triangle's texel and colour are multiplied by this.
+flat VARYING vec4 frame; // Where a triangle's or a segment's origin is seen, and the lens.
+flat VARYING vec4 two_corners; // Of a triangle; `quad_box` starts with the third.
+
+// Returns where a point of the geometry lies in the view.
+vec2 seen(vec2 point) {
+    return settle(frame.xy + times(point, frame.zw));
+}
+
+// Returns how much a triangle's second and third corners count at a point.
+vec2 corner_weights(vec2 point) {
+    vec2 first = two_corners.xy, to_second = two_corners.zw - first, to_third = quad_box.xy - first;
+    vec2 areas = vec2(cross_of(point - first, to_third), cross_of(to_second, point - first));
+    return areas / cross_of(to_second, to_third);
+}
 #endif
 
 #if TILES

@@ -33,13 +33,6 @@ vec4 place_of(int image) {
     return row_of(images, image);
 }
 
-// Puts a point that misses the half-pixel grid by only a rounding error back on it, so that
-// neighbours agree about an edge which runs through pixel centres.
-vec2 settle(vec2 point) {
-    vec2 nearest = round(point * 2.0) * 0.5;
-    return mix(point, nearest, lessThan(abs(point - nearest), (abs(point) + 8.0) * exp2(-22.0)));
-}
-
 // A sprite that the camera follows has been rounded to float32, and the camera has not. So a point
 // within that rounding of a whole number of half pixels from the camera is taken to be just there.
 // Only fractions are compared, which are exact, so all tiles decide alike.

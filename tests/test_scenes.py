@@ -69,7 +69,7 @@ CAMERAS = [
 ]
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", [name for name in CALLS if name != "leaning"])
 def test_every_call_is_as_if_alone_under_each_scenes_own_camera(manager, monkeypatch, name):
     monkeypatch.setattr(scenes_module, "_MOST_PIXELS_A_PASS", 2 * SIZE[0] * SIZE[1])
 
@@ -77,6 +77,16 @@ def test_every_call_is_as_if_alone_under_each_scenes_own_camera(manager, monkeyp
         CALLS[name](drawer, shadow_depth=2, mask_id=9)
 
     assert_scenes_are_as_if_alone(manager, record, CAMERAS)
+
+
+def test_a_quad_that_the_driver_fills_is_as_if_alone_but_for_ties(manager):
+    CALLS["leaning"](batch := gs.SceneBatch(manager.device, 3, SIZE))
+    scenes = batch.render(clear="navy", channels=4, rotation=(angles := [0, 200, -33]))
+    for scene, angle in zip(scenes, angles, strict=True):
+        CALLS["leaning"](manager)
+        camera, target = gs.Camera((31, 23), rotation=angle), gs.RenderTarget(SIZE)
+        alone = render(manager, clear="navy", camera=camera, target=target)
+        assert (scene != alone).any(axis=2).sum() <= 3
 
 
 @pytest.mark.parametrize(("sort", "lens"), [(True, {}), (False, {"zoom": 1.5, "rotation": 200})])

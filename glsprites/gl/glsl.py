@@ -31,7 +31,7 @@ precision highp int;
 precision highp sampler2D;
 """
 _QUAD_FILES = "view.glsl", "shapes.glsl", "quad.glsl"
-_FRAGMENT_FILES = "coverage.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
+_FRAGMENT_FILES = "coverage.glsl", "paths.glsl", "sampling.glsl", "effect.glsl", "stages.frag"
 _OFFERED = frozenset({"gs_texel", "gs_size", "gs_tint", "gs_params", "gs_pixel"})
 _DECLARED = re.compile(r"\b(?:bool|u?int|float|[biu]?vec\d|mat\d\w*)\s+(\w+)")
 _GLOBAL_NAME = re.compile(

@@ -13,6 +13,7 @@ from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array
 from glsprites.drawables.shapes.forms import WHITE_TEXEL
 from glsprites.drawables.shapes.pieces import checked_points, origin_of, pieces_run, pieces_table
+from glsprites.drawables.shapes.tree import by_place, tree_rows
 from glsprites.drawables.vertices import VERTEX_DTYPE, checked_fields, rgba_of
 from glsprites.model.texture import Picture, check_picture
 
@@ -22,14 +23,17 @@ _VERTEX = np.dtype(
         ("point", "<c8"),
         ("texel", "<c8"),
         ("color", "<f4", 4),
-        ("nudge", "<c8"),
+        ("rim", "<f4"),  # The row of the shape's rim, if it is antialiased.
+        ("unused", "<f4"),
         ("rhw", "<f4"),
         ("z", "<f4"),
     ]
 )
 _VERTEX_BYTES = np.dtype((np.void, _VERTEX.itemsize))  # numpy copies these far faster than records.
 _WHITE_TABLE = pieces_table(WHITE_TEXEL, (0, 0, 1, 1), TRIANGLE)
-_LONGEST_NUDGE = 2
+_ROWS_A_TRIANGLE = 9
+# A triangle's corners from each of its edges on: as they come, and the other way round.
+_ORDERS = np.array([[(0, 1, 2), (1, 2, 0), (2, 0, 1)], [(1, 0, 2), (2, 1, 0), (0, 2, 1)]])
 
 
 def record_polygon(
@@ -105,38 +109,40 @@ def _record(
     indexes: Array,
     look: dict[str, Array],
 ) -> None:
-    triangles = indexes.astype(np.intp).reshape(-1, 3)
-    if draw_list.state.antialias:
-        vertices, triangles = _with_fringe(vertices, triangles)
-    # Starting at the longest edge gives the smallest rectangle round a triangle.
-    corners = vertices["point"][triangles]
-    longest = abs(corners[:, [1, 2, 0]] - corners).argmax(axis=1)
-    triangles = np.take_along_axis(triangles, (longest[:, None] + [0, 1, 2]) % 3, axis=1)
+    triangles = _in_drawing_order(vertices["point"], indexes.astype(np.intp).reshape(-1, 3))
+    if not len(triangles):
+        return
+    geometry = draw_list.geometry
+    firsts = len(geometry) + _ROWS_A_TRIANGLE * np.arange(len(triangles))
+    vertices["rim"] = firsts[-1] + _ROWS_A_TRIANGLE
     rows = vertices.view(_VERTEX_BYTES).take(triangles.ravel()).view(np.float32).reshape(-1, 4)
-    first = draw_list.geometry.add(rows)
-    draw_list.add(pieces_run(table, origin, first + np.arange(0, len(rows), 9), look))
+    if draw_list.state.antialias:
+        rows = np.concatenate([rows, _rim_rows(vertices["point"], triangles, firsts)])
+    geometry.add(rows)
+    draw_list.add(pieces_run(table, origin, firsts, look))
 
 
-def _with_fringe(vertices: Array, triangles: Array) -> tuple[Array, Array]:
-    """Draw the rim in by half a pixel, and add a band that fades out half a pixel beyond it."""
-    points = vertices["point"].astype(np.complex128)
-    a, b, c = points[triangles].T
-    areas = ((b - a).conj() * (c - a)).imag
-    triangles = np.where((areas < 0)[:, None], triangles[:, ::-1], triangles)[areas != 0]
+def _in_drawing_order(points: Array, triangles: Array) -> Array:
+    """Return the triangles that have an area, each clockwise and with its longest edge first.
+
+    The rectangle that stands on that edge is the smallest one round the triangle.
+    """
+    corners = points.take(triangles).astype(np.complex128)
+    edges = corners[:, [1, 2, 0]] - corners
+    areas = (edges[:, 0].conj() * edges[:, 1]).imag
+    orders = _ORDERS[(areas < 0).astype(np.intp), abs(edges).argmax(axis=1)]
+    return np.take_along_axis(triangles, orders, axis=1)[areas != 0]
+
+
+def _rim_rows(points: Array, triangles: Array, firsts: Array) -> Array:
+    """Return the tree of the edges that no two triangles share, and then two rows for each."""
+    points, places = np.unique(points, return_inverse=True)  # Vertices at one point are one.
+    triangles = places.take(triangles)
     starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-    place = np.unique(points, return_inverse=True)[1]  # Vertices at one point are one corner.
-    forward, back = place[starts] << 32 | place[ends], place[ends] << 32 | place[starts]
-    on_rim = ~np.isin(forward, back)
-    starts, ends = starts[on_rim], ends[on_rim]
-
-    edges, outward = points[ends] - points[starts], np.zeros(len(points), np.complex128)
-    for each in (starts, ends):
-        np.add.at(outward, place[each], edges / abs(edges) * -1j)
-    # The sum of two unit normals, over its length squared, is half a pixel from both edges.
-    lengths = abs(outward).clip(min=1e-9)
-    nudges = (outward / lengths * np.minimum(1 / lengths, _LONGEST_NUDGE))[place]
-    inner, outer = vertices.copy(), vertices.copy()
-    inner["nudge"], outer["nudge"], outer["color"][:, 3] = -nudges, nudges, 0
-    far_starts, far_ends = starts + len(points), ends + len(points)
-    band = np.stack([starts, far_starts, ends, ends, far_starts, far_ends], axis=1).reshape(-1, 3)
-    return np.concatenate([inner, outer]), np.concatenate([triangles, band])
+    forward, back = starts * len(points) + ends, np.sort(ends * len(points) + starts)
+    on_rim = np.flatnonzero(back.take(back.searchsorted(forward), mode="clip") != forward)
+    on_rim = on_rim[by_place(points[starts[on_rim]])]
+    starts, ends = points[starts[on_rim]], points[ends[on_rim]]
+    edges = np.zeros((len(on_rim), 4), np.complex64)
+    edges[:, 0], edges[:, 1], edges[:, 2] = starts, ends, firsts[on_rim // 3]
+    return np.concatenate([tree_rows(starts, ends), edges.view(np.float32).reshape(-1, 4)])
