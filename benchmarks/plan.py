@@ -23,6 +23,8 @@ WORKLOADS = {
     "boxes": "moving outlined boxes",
     "strokes": "moving lines",
     "circles": "moving circles",
+    "markers": "moving, each at a depth of its own in a host's depth buffer",
+    "ids": "moving, each with an id of its own that is read back",
     "widgets": "moving, each with a clip and a texture of its own",
     "images": "a still layer with an image of its own for each sprite",
     "tiles": "a screen of three tile layers that scroll",
@@ -74,6 +76,7 @@ FLASH = Job("cpu", "flash", 5000)
 BOXES = Job("cpu", "boxes", 100_000)
 STROKES = Job("cpu", "strokes", 100_000)
 CIRCLES = Job("cpu", "circles", 100_000)
+MARKERS = Job("cpu", "markers", 2000)
 WIDGETS = Job("cpu", "widgets", 10_000, 16)
 IMAGES = Job("cpu", "images", 10_000, 16)
 PLAIN_FRAME = Job("frame", "moving", 10_000)
@@ -81,6 +84,7 @@ SMALL_SPRITES_FRAME = Job("frame", "moving", 100_000, 8)
 SHADOWED_FRAME = Job("frame", "shadowed", 10_000)
 TEXT_FRAME = Job("frame", "text", 1000)
 SCENES = Job("frame", "scenes", 256, 8)
+IDS = Job("frame", "ids", 10_000)
 TILES = Job("frame", "tiles", 3, 16)
 WRITE = Job("frame", "write", 1)
 READ = Job("frame", "read", 1)
@@ -107,9 +111,9 @@ FULL_RUN = (
     Job("cpu", "text", 1000),
     Job("cpu", "guard", 1),
     *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, FLASH, WIDGETS, IMAGES),
-    *(BOXES, STROKES, CIRCLES),
+    *(BOXES, STROKES, CIRCLES, MARKERS),
     *_SPRITE_FRAMES,
-    *(TEXT_FRAME, SCENES, TILES, WRITE, READ, LABEL, MULTIPLIED),
+    *(TEXT_FRAME, SCENES, IDS, TILES, WRITE, READ, LABEL, MULTIPLIED),
 )
 ON_HARDWARE = Job("frame", "moving", 2_000_000, 8)
 

@@ -98,6 +98,12 @@ def _shapes() -> Iterator[Target]:
         yield ratio(job, "pyglet", name, ">", 1)
 
 
+def _depth_and_ids() -> Iterator[Target]:
+    yield count(plan.MARKERS, "depth_test", "draw_calls", 1)
+    for name in "ids", "ids-tinted":
+        yield ratio(plan.IDS, name, f"no-{name}", "<=", 2)
+
+
 def _against_the_release() -> Iterator[Target]:
     def at_most(share: float, job: Job, name: str) -> Target:
         return ratio(job, name, release.name_of(name), "<=", share)
@@ -164,6 +170,7 @@ TARGETS = (
     *_no_cliffs(),
     *_effects(),
     *_shapes(),
+    *_depth_and_ids(),
     *_against_the_release(),
     *_guard(),
     *_whole_frames(),

@@ -196,6 +196,51 @@ def _shapes(device: Device, manager: SpriteManager) -> Result:
     return _finish(device, manager), stacked(_SKY, mask * premultiplied(_INK))
 
 
+@_feature("circle", EXACT)
+def _circle(device: Device, manager: SpriteManager) -> Result:
+    manager.draw_circles([(20, 15)], 11, _INK, outline=4)
+    ys, xs = np.indices((HEIGHT, WIDTH)) + 0.5
+    ring = abs(np.hypot(xs - 20, ys - 15) - 9) < 2
+    return _finish(device, manager), stacked(_SKY, ring[..., None] * premultiplied(_INK))
+
+
+@_feature("polygon and polyline", ROUNDED)
+def _paths(device: Device, manager: SpriteManager) -> Result:
+    glass = (250, 200, 30, 102)
+    manager.draw_polygon([(2, 2), (20, 2), (20, 9), (9, 9), (9, 25), (2, 25)], glass)
+    manager.draw_polyline([(24, 10), (40, 10), (40, 4), (32, 4), (32, 25)], glass, width=2)
+    corner = box((2, 2, 18, 7)) + box((2, 9, 7, 16))
+    loop = box((24, 9, 17, 2)) + box((31, 3, 2, 22)) + box((31, 3, 10, 2)) + box((39, 3, 2, 8))
+    return _finish(device, manager), stacked(_SKY, (corner + loop > 0) * premultiplied(glass))
+
+
+@_feature("antialias", ROUNDED)
+def _antialias(device: Device, manager: SpriteManager) -> Result:
+    with manager.state(antialias=True):
+        manager.draw_rect((5.25, 3, 9, 4), _INK)
+        manager.draw_polygon([(20, 3), (30, 3), (20, 13)], _INK)
+    ys, xs = np.indices((HEIGHT, WIDTH))
+    wedge = box((20, 3, 10, 10)) * (32.5 - xs - ys).clip(0, 1)[..., None]
+    shares = 0.75 * box((5, 3, 9, 4)) + 0.25 * box((6, 3, 9, 4)) + wedge
+    return _finish(device, manager), stacked(_SKY, shares * premultiplied(_INK))
+
+
+@_feature("screen_sized", EXACT)
+def _screen_sized(device: Device, manager: SpriteManager) -> Result:
+    with manager.state(screen_sized=True):
+        manager.blit(Texture(_CUTOUT), (-80, 32))
+    drawn = _finish(device, manager, camera=Camera((0, 0), zoom=1 / 16))
+    return drawn, stacked(_SKY, placed(_CUTOUT, (WIDTH // 2 - 5, HEIGHT // 2 + 2)))
+
+
+@_feature("ids", EXACT)
+def _ids(device: Device, manager: SpriteManager) -> Result:
+    manager.blit(Texture(_CUTOUT), (5, 3), mask_id=0xFE8001, shadow_depth=2)
+    manager.finish_draw(ids=(ids := np.empty((HEIGHT, WIDTH), "<u4")))
+    expected = placed(_CUTOUT, (5, 3))[..., 3:] * premultiplied((0x01, 0x80, 0xFE, 255))
+    return ids.view(np.uint8).reshape(HEIGHT, WIDTH, 4), expected * (1, 1, 1, 0)
+
+
 @_feature("text", ROUNDED)
 def _text(device: Device, manager: SpriteManager) -> Result:
     font = Font.default(20)

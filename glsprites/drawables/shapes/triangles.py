@@ -131,7 +131,7 @@ def _in_drawing_order(points: Array, triangles: Array) -> Array:
     edges = corners[:, [1, 2, 0]] - corners
     areas = (edges[:, 0].conj() * edges[:, 1]).imag
     orders = _ORDERS[(areas < 0).astype(np.intp), abs(edges).argmax(axis=1)]
-    return np.take_along_axis(triangles, orders, axis=1)[areas != 0]
+    return np.take_along_axis(triangles, orders, axis=1).compress(areas != 0, axis=0)
 
 
 def _rim_rows(points: Array, triangles: Array, firsts: Array) -> Array:
