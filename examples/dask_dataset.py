@@ -1,11 +1,13 @@
-"""Render a labelled data set on Dask workers, each with one device.
+"""Render a detection data set on Dask workers, each with one device.
 
-FOLDER gets preview.png and shards of up to 256 scenes. A shard is an .npz file of `images`
-(n, 64, 64, 3), `labels` (n, 4) that index `names`, and `boxes` (n, 4, 4) as x, y, width and
-height. A shard depends only on its number, so any number of workers gives the same data.
+FOLDER gets a PNG for each scene in images/, preview.png, and instances.json in COCO's format. An
+object's mask and box hold only what is visible of it. A shard of 256 scenes depends only on its
+number, so any number of workers gives the same data.
 """
 
 import argparse
+import io
+import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -25,17 +27,43 @@ SIDE, OBJECTS, SHARD = 64, 4, 256
 NAMES = ["rose_bush", "boulder", "mushroom", "stump", "barrel", "pumpkin", "lantern", "well"]
 
 
-def render(device: gs.Device, sheet: gs.Sheet, number: int, count: int) -> dict[str, Any]:
-    """Return the arrays of one shard."""
+def render(device: gs.Device, sheet: gs.Sheet, number: int, count: int) -> tuple[Any, Any, Any]:
+    """Return a shard's pictures, each object's label, and which object each pixel shows."""
     rng = np.random.default_rng(number)
     labels = rng.integers(len(sheet), size=(count, OBJECTS))
     sizes = np.array([frame.rect[2:] for frame in sheet])[labels]
     corners = rng.integers(0, SIDE - sizes, endpoint=True)
+    feet, ids = (corners + sizes)[..., 1], np.empty((count, SIDE, SIDE), np.uint32)
     scenes = gs.SceneBatch(device, count, (SIDE, SIDE))
-    scenes.draw_many(sheet, corners, labels, shadow_depth=2, order=(corners + sizes)[..., 1])
+    scenes.draw_many(
+        sheet, corners, labels, shadow_depth=2, order=feet, mask_id=np.arange(OBJECTS) + 1
+    )
     backgrounds = rng.integers((90, 140, 80), (220, 210, 170), (count, 3))
-    images = scenes.render(clear=backgrounds, sort=True)
-    return {"images": images, "labels": labels, "boxes": np.dstack([corners, sizes])}
+    return scenes.render(clear=backgrounds, sort=True, ids=ids), labels, ids
+
+
+def annotations(labels: Any, ids: Any) -> Iterator[dict[str, Any]]:
+    """Describe the objects of one scene that are not wholly hidden."""
+    for index, label in enumerate(labels.tolist()):
+        mask = ids == index + 1
+        rows, columns = np.nonzero(mask)
+        if len(rows):
+            # COCO's run lengths go down each column in turn, and start with a run of background.
+            changes = np.flatnonzero(np.diff(mask.T.ravel(), prepend=False))
+            counts = np.diff(changes, prepend=0, append=mask.size).tolist()
+            box = columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1
+            yield {
+                "category_id": label + 1,
+                "segmentation": {"size": [SIDE, SIDE], "counts": counts},
+                "bbox": list(map(int, box)),
+                "area": len(rows),
+                "iscrowd": 0,
+            }
+
+
+def png(pixels: Any) -> bytes:
+    Image.fromarray(pixels).save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
 
 
 class Studio(WorkerPlugin):
@@ -59,9 +87,14 @@ class Studio(WorkerPlugin):
         self.thread.shutdown()
 
 
-def render_on_worker(number: int, count: int) -> tuple[int, dict[str, Any]]:
+def render_on_worker(number: int, count: int) -> dict[int, tuple[bytes, list[dict[str, Any]]]]:
+    """Return the PNG file and the annotations of each scene of a shard, by the scene's number."""
     studio: Any = get_worker().plugins["glsprites-studio"]
-    return number, studio.thread.submit(render, studio.device, studio.sheet, number, count).result()
+    shard = studio.thread.submit(render, studio.device, studio.sheet, number, count).result()
+    return {
+        scene: (png(pixels), list(annotations(labels, ids)))
+        for scene, (pixels, labels, ids) in enumerate(zip(*shard, strict=True), number * SHARD)
+    }
 
 
 @contextmanager
@@ -89,15 +122,29 @@ def write_dataset(client: Client, folder: Path, total: int) -> None:
     counts = [min(SHARD, total - first) for first in range(0, total, SHARD)]
     futures = client.map(render_on_worker, range(len(counts)), counts)
     finished = as_completed(futures)  # type: ignore[no-untyped-call]
+    (folder / "images").mkdir()
+    names, found = [f"{scene:06}.png" for scene in range(total)], {}
     for future in tqdm(finished, total=len(counts), unit="shard", disable=None):
-        number, shard = future.result()
+        for scene, (file, objects) in future.result().items():
+            (folder / "images" / names[scene]).write_bytes(file)
+            found[scene] = [{"image_id": scene} | each for each in objects]
         future.release()  # The worker may now forget it.
-        np.savez_compressed(folder / f"shard-{number:05}.npz", names=NAMES, **shard)
-        if number == 0:
-            grid = np.resize(shard["images"], (3, 6, SIDE, SIDE, 3))
-            preview = np.vstack([np.hstack(row) for row in grid])
-            Image.fromarray(preview).save(folder / "preview.png")
     client.unregister_worker_plugin(Studio.name)  # type: ignore[no-untyped-call]
+
+    objects = [each for scene in range(total) for each in found[scene]]
+    coco = {
+        "info": {"description": "Props drawn by glsprites"},
+        "images": [
+            {"id": scene, "file_name": name, "width": SIDE, "height": SIDE}
+            for scene, name in enumerate(names)
+        ],
+        "annotations": [{"id": number} | each for number, each in enumerate(objects, 1)],
+        "categories": [{"id": number, "name": name} for number, name in enumerate(NAMES, 1)],
+    }
+    (folder / "instances.json").write_text(json.dumps(coco))
+    first = [np.asarray(Image.open(folder / "images" / name)) for name in names[:18]]
+    grid = np.resize(first, (3, 6, SIDE, SIDE, 3))
+    Image.fromarray(np.vstack([np.hstack(row) for row in grid])).save(folder / "preview.png")
 
 
 def main() -> None:

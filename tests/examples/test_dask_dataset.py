@@ -1,5 +1,6 @@
 """The Dask example writes the same labelled scenes on its own cluster and on a given one."""
 
+import json
 import runpy
 import subprocess
 import sys
@@ -21,8 +22,8 @@ def run(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
-def shards(folder):
-    return [dict(np.load(path)) for path in sorted(folder.glob("shard-*.npz"))]
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -43,19 +44,24 @@ def test_preview_is_the_gallerys_picture(local):
     assert_matches(pixels, ROOT / "examples/pictures/dask_dataset.png", tolerance=3)
 
 
-def test_labels_and_boxes_describe_the_images(local):
+def test_masks_and_boxes_hold_what_is_visible_of_each_object(local):
     props = gs.Sheet.load(ROOT / "glsprites/cli/art/props.png")
-    found = shards(local)
-    assert [shard["images"].shape for shard in found] == [(n, 64, 64, 3) for n in (256, 256, 88)]
-    for shard in found:
-        for image, labels, boxes in zip(
-            shard["images"], shard["labels"], shard["boxes"], strict=True
-        ):
-            front = np.argsort(boxes[:, 1] + boxes[:, 3], kind="stable")[-1]
-            x, y, width, height = boxes[front]
-            art = props[str(shard["names"][labels[front]])].pixels
-            is_solid = art[..., 3] == 255
-            assert (image[y : y + height, x : x + width][is_solid] == art[is_solid, :3]).all()
+    coco = json.loads((local / "instances.json").read_text())
+    arts = {each["id"]: props[each["name"]].pixels for each in coco["categories"]}
+    images = [gs.Texture(local / "images" / each["file_name"]).pixels for each in coco["images"]]
+    claims, whole = np.zeros((600, 64, 64), int), 0
+    for each in coco["annotations"]:
+        counts, (x, y, width, height) = each["segmentation"]["counts"], each["bbox"]
+        mask = (np.arange(len(counts)) % 2 == 1).repeat(counts).reshape(64, 64).T
+        claims[each["image_id"]] += mask
+        box, art = np.s_[y : y + height, x : x + width], arts[each["category_id"]]
+        assert mask[box].sum() == mask.sum() == each["area"]
+        assert mask[box].any(axis=0)[[0, -1]].all() and mask[box].any(axis=1)[[0, -1]].all()
+        if np.array_equal(mask[box], art[..., 3] >= 128):
+            # It is not hidden, though another's shadow may fall on it.
+            whole += (images[each["image_id"]][box] == art)[art[..., 3] == 255].all()
+    assert claims.max() == 1 and claims.any(axis=(1, 2)).all()
+    assert 600 <= whole < len(coco["annotations"]) * 0.8
 
 
 def test_given_scheduler_with_threaded_workers_gives_the_same_data(local, tmp_path, monkeypatch):
@@ -77,7 +83,7 @@ def test_given_scheduler_with_threaded_workers_gives_the_same_data(local, tmp_pa
         result = run(tmp_path, "--scenes", 600, "--scheduler", client.scheduler.address)
         assert result.returncode == 0, result.stderr
         assert client.submit(abs, -1).result() == 1  # A cluster that was lent is left running.
-    np.testing.assert_equal(shards(tmp_path), shards(local))
+    assert contents(tmp_path) == contents(local)
 
 
 def test_folder_in_use_is_refused(tmp_path, monkeypatch, capsys):

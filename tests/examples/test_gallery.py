@@ -29,7 +29,7 @@ def run(monkeypatch, need):
     monkeypatch.syspath_prepend(EXAMPLES)
 
     def run(name, *arguments):
-        if name == "vector_env":
+        if name in ("vector_env", "cart_pole"):
             need(find_spec("gymnasium"), "gymnasium")
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
         return runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name="__main__")
