@@ -16,7 +16,7 @@ import glsprites as gs
 ROUNDS = 9
 NAMES = ["rose_bush", "boulder", "mushroom", "stump", "barrel", "pumpkin", "lantern", "well"]
 JOBS = [(256, 64, 4, False), (64, 256, 40, False), (64, 256, 40, True)]
-"""The number of scenes, their side, the objects in each, and whether those are scaled and turned."""
+"""The number of scenes, their side, the objects in each, and whether those are turned."""
 
 
 class Job:
