@@ -8,7 +8,7 @@ import glsprites.testing
 
 PAGE = Path(__file__).with_name("api.md")
 
-ONLY_READ = "DrawStats", "MapObject", "MapTile"
+ONLY_READ = "DrawStats", "MapObject", "MapTile", "TextLayout"
 
 HEAD = """\
 # API reference

@@ -5,15 +5,16 @@ public interface.
 """
 
 from glsprites import effects as effects
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, Span
 from glsprites.assets.sheet import Sheet
+from glsprites.assets.text_layout import TextLayout
 from glsprites.batch.camera import Camera
 from glsprites.batch.effect import Effect
 from glsprites.device import Device
 from glsprites.drawables.layer import SpriteLayer
 from glsprites.drawables.picking import hit, pick
 from glsprites.drawables.sprite import Sprite
-from glsprites.drawables.text_sprite import TextSprite
+from glsprites.drawables.text.sprite import TextSprite
 from glsprites.drawables.tiles.layer import MapLayer
 from glsprites.drawables.tiles.tile_layer import TileLayer
 from glsprites.drawables.tiles.tilemap import TileMap
@@ -45,9 +46,11 @@ __all__ = [
     "RenderTarget",
     "SceneBatch",
     "Sheet",
+    "Span",
     "Sprite",
     "SpriteLayer",
     "SpriteManager",
+    "TextLayout",
     "TextSprite",
     "Texture",
     "TileLayer",

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from inspect import Signature, signature
 from math import atan2, hypot, pi
 from types import FunctionType
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from numpy import ndarray
 
-from glsprites.assets.font import Font
+from glsprites.assets.font import Font, Text
 from glsprites.assets.sheet import Sheet
+from glsprites.assets.text_layout import TextLayout
 from glsprites.batch.drawlist import Recorder, StateBlock, draw_list_of
 from glsprites.batch.effect import Effect
 from glsprites.batch.extras import pack_extras
+from glsprites.batch.groups import stand_in_patch
 from glsprites.batch.looks import Frames, Ids, Mask, Params, PerSprite, Scales, Tints
 from glsprites.batch.quads import SCALED, TINTED, TURNED
 from glsprites.batch.runs import bulk_run
@@ -42,14 +44,18 @@ from glsprites.drawables.shapes.single import (
     record_rect,
 )
 from glsprites.drawables.shapes.triangles import record_polygon, record_triangles
-from glsprites.drawables.text import record_text
+from glsprites.drawables.text.glyphs import whole_group
+from glsprites.drawables.text.labels import Texts, labels_run
+from glsprites.drawables.text.single import record_text
 from glsprites.drawables.things import Thing, record_thing, record_things
 from glsprites.model.frame import Anchor, Frame
 from glsprites.model.texture import Picture
+from glsprites.text.typesetter import Align
 
 _DEGREES = 180 / pi
 _UPRIGHT = SCALED | TINTED  # The traits of a shape.
 _TURNED = _UPRIGHT | TURNED
+_PLAIN_LOOK, _UNSCALED_GROUP = pack_look(), stand_in_patch((1, 1))
 
 _NOT_GIVEN = object()
 """In the hottest calls a parameter `_star` with this default stands for the `*` before the options.
@@ -178,12 +184,14 @@ class Drawing(Recorder):
     def draw_text(
         self,
         font: Font,
-        text: str,
+        text: Text | TextLayout,
         position: Numbers,
-        *,
+        _star: Any = _NOT_GIVEN,
         width: float | None = None,
-        align: Literal["left", "center", "right"] = "left",
+        align: Align = "left",
         anchor: Anchor | None = None,
+        reveal: float | None = None,
+        outline: tuple[float, Color] | None = None,
         shadow_depth: float = 0,
         tint: Color | None = None,
         opacity: float = 1,
@@ -196,22 +204,66 @@ class Drawing(Recorder):
     ) -> None:
         """Draw text with the block's top left on `position`; the look is that of `blit`.
 
-        Lines wrap to `width`, which is measured before scaling. They align within it, or
-        without one within the widest line. `anchor` is a point of the block, or a word such as
-        `"center"` or `"bottom"`, to put on `position` instead of the top left.
+        `text` is a string, a list of strings and `Span`s, or what `Font.layout` gave. Lines wrap
+        to `width`, which is measured before scaling. They align within it, or without one within
+        the widest line. `anchor` is a point of the block, or a word such as `"center"` or
+        `"bottom"`, to put on `position` instead of the top left.
+
+        `reveal` shows only the first so many characters, where they stand in the whole.
+        `outline` is `(width, color)`, and lies under all the letters.
         """
-        record_text(
-            self._list,
-            font,
-            text,
-            position,
-            width=width,
-            align=align,
-            anchor=anchor,
-            scale=scale,
-            rotation=rotation,
-            look=pack_extras(effect_params, window_z, mask_id)
-            + pack_look(tint, opacity, scale, rotation, order, shadow_depth),
+        if _star is not _NOT_GIVEN:
+            raise _positional_option(self, "draw_text")
+        look = _PLAIN_LOOK
+        if tint is not None or not (
+            opacity is ONE is scale and rotation is ZERO is order is shadow_depth
+        ):
+            look = pack_look(tint, opacity, scale, rotation, order, shadow_depth)
+        if not effect_params is window_z is mask_id is None:
+            look = pack_extras(effect_params, window_z, mask_id) + look
+        if (  # A kept layout that is drawn as it stands.
+            type(text) is TextLayout
+            and (width is reveal is None and anchor is None is outline)
+            and scale is ONE
+            and align == "left"
+            and isinstance(font, Font)
+        ):
+            x, y = values.point("position", position)
+            group = whole_group.known.get(id(text)) or whole_group(text)
+            self._list.add_group(group, look + _UNSCALED_GROUP, x, y)
+        else:
+            placing = position, width, align, anchor, reveal, outline, scale, rotation
+            record_text(self._list, font, text, *placing, look)
+
+    def draw_labels(
+        self,
+        font: Font,
+        texts: Texts,
+        positions: Positions,
+        *,
+        align: Align = "left",
+        anchor: Anchor | None = None,
+        outline: tuple[float, Color] | None = None,
+        shadow_depth: PerSprite = 0,
+        tint: Tints = None,
+        opacity: PerSprite = 1,
+        scale: Scales = 1,
+        rotation: PerSprite = 0,
+        order: PerSprite = 0,
+        visible: Mask = True,
+        effect_params: Params = None,
+        window_z: PerSprite | None = None,
+        mask_id: Ids = None,
+    ) -> None:
+        """Do what a loop of `draw_text` would for many short strings at `(n, 2)` positions.
+
+        `align`, `anchor` and `outline` are for all of them. The rest is as in `draw_many`.
+        """
+        look = _bulk_look(shadow_depth, opacity, order, visible, effect_params, window_z, mask_id)
+        look |= {"tint": tint, "rotation": rotation}
+        where = self._gs_scenes, self._list.state.screen_sized
+        self._list.add(
+            labels_run(font, texts, positions, align, anchor, outline, scale, *where, look)
         )
 
     def draw_rect(

@@ -103,6 +103,8 @@ CALLS = {
     "SpriteLayer": lambda d, **look: d.draw(gs.SpriteLayer(SHEET, POINTS, FRAMES, **look)),
     "TileLayer": lambda d, **look: d.draw(gs.TileLayer(SHEET, _TILES, (18, 14), **look)),
     "text": lambda d, **look: d.draw_text(_font(), "Wig\nMask", (1, -4), **look),
+    "layout": lambda d, **look: d.draw_text(_font(), _font().layout("Wig\nMask"), (1, -4), **look),
+    "labels": lambda d, **look: d.draw_labels(_font(), "W", POINTS, anchor="center", **look),
     "nine_slice": lambda d, **look: d.draw_nine_slice(TEXTURE, (2, 3, 58, 50), **look),
     "rect": lambda d, **look: d.draw_rect((4.5, -3, 55, 44), "gold", outline=9, **look),
     "line": lambda d, **look: d.draw_line(POINTS[0], POINTS[4], "gold", width=7, **look),

@@ -7,9 +7,12 @@ import numpy as np
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib.tables.TupleVariation import TupleVariation
 from PIL import Image
 
-from glsprites.assets.font import layout_text
+from glsprites import Font, Frame, Texture
+from glsprites.assets.font import typesetter_of
+from glsprites.model.face import BitmapFace, Glyph
 
 SPELLINGS = ("text", "xml", "binary")
 CHAR_FIELDS = ("id", "x", "y", "width", "height", "xoffset", "yoffset", "xadvance", "page", "chnl")
@@ -129,6 +132,36 @@ def _block(advance, ink, cff):
             pen.lineTo(corner)
         pen.closePath()
     return pen.getCharString() if cff else pen.glyph()
+
+
+def variable_font():
+    """A font whose I and alef are a bar: at size 10, 2 pixels wide at weight 100 and 10 at 900."""
+    builder = FontBuilder(10 * UNIT)
+    builder.setupGlyphOrder([".notdef", "bar"])
+    builder.setupCharacterMap({ord("I"): "bar", ord("א"): "bar"})
+    builder.setupGlyf({".notdef": _block(0, None, False), "bar": _block(0, (0, 0, 2, 7), False)})
+    builder.setupHorizontalMetrics({".notdef": (UNIT, 0), "bar": (12 * UNIT, 0)})
+    builder.setupHorizontalHeader(ascent=8 * UNIT, descent=-2 * UNIT)
+    builder.setupNameTable({"familyName": "Bars", "styleName": "Thin"})
+    builder.setupFvar([("wght", 100, 100, 900, "Weight")], [])
+    moves = [(0, 0)] * 2 + [(8 * UNIT, 0)] * 2 + [(0, 0)] * 4  # The corners, then the metrics.
+    builder.setupGvar({"bar": [TupleVariation({"wght": (0, 1, 1)}, moves)]})
+    builder.setupPost()
+    builder.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def mono_font(characters="abcdefgh ", pairs=None):
+    """A font in which every character is 2 wide and every line is 10 high."""
+    texture = Texture(np.full((8, 2, 4), 255, np.uint8))
+    frames = {c: None if c == " " else Frame(texture, None, (0, 8), name=c) for c in characters}
+    glyphs = {character: Glyph(frame, 2) for character, frame in frames.items()}
+    return Font(BitmapFace(10, 8, "nearest", glyphs, pairs or {}))
+
+
+def layout_text(font, text, width, align):
+    """Return each visible glyph's frame, and the x and y of its anchor."""
+    return typesetter_of(font).place(text, width, align)
 
 
 def boxes(font, text, width=None, align="left"):

@@ -129,7 +129,7 @@ def test_python_that_is_started_in_a_clone_finds_the_shaders(tmp_path):
 def test_the_public_names_are_these():
     assert set(gs.__all__) == {
         *("Device", "Window", "SpriteManager", "DrawStats", "SceneBatch"),
-        *("Texture", "RenderTarget", "Sheet", "Frame", "Animation", "Font"),
+        *("Texture", "RenderTarget", "Sheet", "Frame", "Animation", "Font", "Span", "TextLayout"),
         *(
             "Sprite",
             "TextSprite",

@@ -165,7 +165,7 @@ def test_two_threads_may_need_new_glyphs_at_once(manager, other, through):
 
 
 def test_a_font_may_forget_its_pairs_while_another_thread_wraps(other, tmp_path, monkeypatch):
-    monkeypatch.setattr("glsprites.text.layout.MAX_PAIRS", 3)
+    monkeypatch.setattr("glsprites.text.typesetter.MAX_PAIRS", 3)
     path = write_bmfont(tmp_path)
     for race in at_each_line(other):
         font = gs.Font.load(path)

@@ -8,6 +8,7 @@ import numpy as np
 
 from glsprites.batch.effect import UNIFORMS_LOCK, Effect, watchers_of
 from glsprites.batch.geometry import Geometry
+from glsprites.batch.groups import Group, with_groups
 from glsprites.batch.quads import pretransformed
 from glsprites.batch.recording import Deferred, Entry, Recording
 from glsprites.batch.runs import Run, pinned
@@ -30,6 +31,7 @@ class DrawList:
     geometry: Geometry
     packed: dict[Hashable, Any]
     _entries: list[Entry]
+    _groups: dict[int, Group]  # By the number of the single that stands in for each.
     _pins: list[tuple[int, int, complex]]
 
     def __init__(self) -> None:
@@ -41,11 +43,23 @@ class DrawList:
         with UNIFORMS_LOCK:
             self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
         self.packed, self.owners, self.geometry, self._pins = {}, [], Geometry(), []
+        self._groups = {}
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
         """Record a single at a position. The hottest paths do the same in place, to save a call."""
         self.owners.append(owner)
         try:
+            self.coordinates.append(x)
+            self.coordinates.append(y)
+            self.singles.append(single)
+        except BaseException:
+            self.drop_unfinished()
+            raise
+
+    def add_group(self, group: Group, single: bytes, x: float, y: float) -> None:
+        """Record a group, given the single that stands in for it."""
+        self._groups[len(self.singles)] = group
+        try:  # This is `add_single`, written out.
             self.coordinates.append(x)
             self.coordinates.append(y)
             self.singles.append(single)
@@ -74,7 +88,8 @@ class DrawList:
         self._enter_singles()
         count = 0
         if isinstance(content, Run):
-            count, content = len(content), pinned(content) if self.state.screen_sized else content
+            needs_pins = self.state.screen_sized and "pin" not in content.looks
+            count, content = len(content), pinned(content) if needs_pins else content
         self._entries.append((self.state, content, 0, count))
 
     def set_state(self, state: State) -> None:
@@ -106,36 +121,49 @@ class DrawList:
         """Return what is recorded, and start afresh."""
         self._enter_singles()
         try:
-            return Recording(self._entries, self._singles_run(), self.geometry)
+            return Recording(*self._finished(), self.geometry)
         finally:
             self.clear()
 
     def __getstate__(self) -> dict[str, Any]:
         """Give a copy the singles as a run, whose table renumbers the copied pictures."""
         self._enter_singles()
-        run = self._singles_run()
-        entries = [(s, run if each is None else each, a, b) for s, each, a, b in self._entries]
+        entries, run = self._finished()
+        entries = [(s, run if each is None else each, a, b) for s, each, a, b in entries]
         return vars(DrawList()) | {
             "state": self.state,
             "geometry": self.geometry,
             "_entries": entries,
         }
 
-    def _singles_run(self) -> Run | None:
+    def _finished(self) -> tuple[list[Entry], Run | None]:
+        """Return the entries and the run of the singles, with each group in its single's place."""
+        entries = self._entries
         if not self.singles:
-            return None
-        spans = [(a, b) for state, run, a, b in self._entries if state.screen_sized and run is None]
-        if not spans:
-            return singles_run(joined(self.singles), as_floats(self.coordinates))
+            return entries, None
+        records = joined(self.singles)
+        spans = [(a, b) for state, run, a, b in entries if state.screen_sized and run is None]
+        if not spans and not self._groups:
+            return entries, singles_run(records, as_floats(self.coordinates))
         points = np.array(self.coordinates, np.float64).view(np.complex128)
         pins = np.zeros_like(points)
         for start, stop in spans:
             pins[start:stop] = points[start:stop]
         for start, stop, point in self._pins:
             pins[start:stop] = point
-        run = singles_run(joined(self.singles), (points - pins).astype(np.complex64).view("<f4"))
-        run.looks["pin"] = pretransformed(pins.astype(np.complex64))
-        return run
+        points -= pins
+        run = singles_run(records, points.astype(np.complex64).view("<f4"))
+        if spans:
+            run.looks["pin"] = pretransformed(pins.astype(np.complex64))
+        if self._groups:
+            run, firsts = with_groups(run, records, points, self._groups)
+            entries = [
+                (state, None, firsts.item(a), firsts.item(b))
+                if each is None
+                else (state, each, a, b)
+                for state, each, a, b in entries
+            ]
+        return entries, run
 
     def _enter_singles(self) -> None:
         with UNIFORMS_LOCK:

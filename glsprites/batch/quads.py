@@ -48,6 +48,7 @@ SHAPED = 128  # The fragment stage cuts a shape out of it.
 
 # A quad's form says what its corner and edges stand for. `shaders/shapes.glsl` has the details.
 PICTURE, BOX, BAR, DISC, FREE_QUAD, TRIANGLE, SEGMENT = range(7)
+GROUP = 7  # This one only stands in for other quads, and never reaches the GPU.
 
 QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))
 """A view for copying quads. numpy copies a record field by field, which is many times slower."""

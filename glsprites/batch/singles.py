@@ -135,6 +135,12 @@ def shadow_look(shadow_depth: float) -> bytes:
     return pack_look(shadow_depth=shadow_depth)
 
 
+def alpha_and_shadow(look: bytes) -> tuple[int, bool]:
+    """Return the alpha of a packed look's tint, and whether it has a shadow."""
+    *_, alpha, depth, _ = struct.unpack(_LOOK, look[-struct.calcsize(_LOOK) :])
+    return alpha, depth > 0
+
+
 def pack_patch(
     picture: Picture,
     size: Point,

@@ -2,6 +2,7 @@
 
 from itertools import count
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from glsprites.errors import AssetError
 from glsprites.formats import truetype
@@ -10,34 +11,75 @@ from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.parsing import read_bytes
 from glsprites.formats.template.notes import FIRST_CHARACTER
 from glsprites.formats.template.reader import read_template
+from glsprites.formats.truetype import TrueTypeFace
 from glsprites.model.face import BitmapFace, Face
 from glsprites.model.texture import Filter
 
 DEFAULT_SIZE = 16
+
+_Kind: TypeAlias = Literal["scalable", "bmfont", "template"]
 
 _TRUETYPE_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 _BMFONT_SUFFIXES = (".fnt", ".xml", ".txt", ".json")
 
 
 def read_face(
-    path: Path, size: float | None, antialias: bool, filter: Filter, images: list[Path] | None
+    path: Path,
+    size: float | None,
+    antialias: bool,
+    filter: Filter,
+    images: list[Path] | None,
+    weight: float | None = None,
 ) -> Face:
     """Read a font in the format that its first bytes show, or else that its name suggests."""
-    with path.open("rb") as file:
-        head = file.read(64)
-    suffix = path.suffix.lower()
-    scalable = head.startswith(truetype.SIGNATURES) or suffix in _TRUETYPE_SUFFIXES
-    if size is not None and not scalable:
+    kind = _kind_of(path)
+    if size is not None and kind != "scalable":
         raise ValueError(f"{path} is not a TrueType or OpenType font: draw it with scale, not size")
-    if not scalable and (is_bmfont(head) or suffix in _BMFONT_SUFFIXES):
-        return read_bmfont(path, filter, images)
-    if images is not None:
+    if images is not None and kind != "bmfont":
         raise ValueError(f"{path} is not a BMFont, so it has no pages for image to replace")
-    if not scalable:
+    face = _read(
+        path, kind, DEFAULT_SIZE if size is None else size, antialias, filter, images, weight
+    )
+    if weight is not None:
+        if not isinstance(face, TrueTypeFace) or face.weights is None:
+            raise ValueError(
+                f"{path} is not a variable font with weights; load the bold one's file"
+            )
+        least, most = face.weights
+        if not least <= weight <= most:
+            raise ValueError(f"{path} has weights from {least} to {most}, not {weight:g}")
+    return face
+
+
+def read_fallback(path: Path, first: Face, antialias: bool, weight: float | None) -> Face:
+    """Read a font to go beside another: as near to its size and weight as this one can be."""
+    size = first.size if isinstance(first, TrueTypeFace) else max(first.baseline, 1)
+    return _read(path, _kind_of(path), size, antialias, first.filter, None, weight)
+
+
+def _kind_of(path: Path) -> _Kind:
+    with path.open("rb") as file:
+        head, suffix = file.read(64), path.suffix.lower()
+    if head.startswith(truetype.SIGNATURES) or suffix in _TRUETYPE_SUFFIXES:
+        return "scalable"
+    return "bmfont" if is_bmfont(head) or suffix in _BMFONT_SUFFIXES else "template"
+
+
+def _read(
+    path: Path,
+    kind: _Kind,
+    size: float,
+    antialias: bool,
+    filter: Filter,
+    images: list[Path] | None,
+    weight: float | None,
+) -> Face:
+    if kind == "bmfont":
+        return read_bmfont(path, filter, images)
+    if kind == "template":
         return _template_face(path, filter)
-    size = DEFAULT_SIZE if size is None else size
     data = read_bytes(path, truetype.MAX_FILE_BYTES)
-    return truetype.TrueTypeFace(data, size, antialias, filter, str(path))
+    return TrueTypeFace(data, size, antialias, filter, str(path), weight)
 
 
 def _template_face(path: Path, filter: Filter) -> BitmapFace:

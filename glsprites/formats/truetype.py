@@ -1,20 +1,20 @@
 """TrueType and OpenType fonts, drawn by Pillow a glyph at a time as each is first needed."""
 
 import io
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from glsprites.checks import values
-from glsprites.checks.values import Pixels
 from glsprites.errors import AssetError
-from glsprites.model.face import Glyph
-from glsprites.model.frame import Frame
-from glsprites.model.texture import SHARED_PIXELS, Filter, Texture
+from glsprites.formats import sfnt
+from glsprites.formats.faults import warn
+from glsprites.model.face import Glyph, Shaper
+from glsprites.model.glyph_pages import Drawing, GlyphPages, check_glyph_size, zoomed
+from glsprites.model.texture import Filter
 
 SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 
@@ -22,29 +22,24 @@ MAX_FILE_BYTES = 128 * 2**20
 """Collections of Chinese and Japanese fonts run to tens of megabytes."""
 MAX_SIZE = 2048
 """The largest em, in pixels."""
-MAX_GLYPH_SIDE = 4096
 
 _NO_CHARACTER = "\U0010ffff"  # Unicode will never assign it, so it draws the missing glyph.
 _SEPARATORS = "\n\r\x1c\x1d\x1e\x85\u2029"  # Raqm fails on whatever ends a paragraph.
 _NO_LIGATURES = ["-liga", "-clig", "-calt"]
 
-_SMALLEST_PAGE_SIDE = 128
-_LARGEST_PAGE_SIDE = math.isqrt(SHARED_PIXELS)
-_PAGE_GROWTH = 3  # A new page has this many times the area of all the glyphs before it.
+_FIRST_SYMBOL = "\u2190"  # Letters and punctuation before it stay white in a font with outlines.
 
-_Painting: TypeAlias = tuple[Image.Image, tuple[int, int]]  # Coverage, and the pen's place in it.
-
-
-class Drawing(NamedTuple):
-    """A glyph's white RGBA pixels, cut to its ink, and the pen's place from their top left."""
-
-    pixels: Pixels
-    anchor: tuple[int, int]
-    advance: float
+_Painting: TypeAlias = tuple[Image.Image, tuple[int, int]]  # A picture, and the pen's place in it.
 
 
 class TrueTypeFace:
-    """A font file's bytes at one size, or Pillow's built-in font if `data` is None."""
+    """A font file's bytes at one size, or Pillow's built-in font if `data` is None.
+
+    A font of colour bitmaps opens only at a size that it has, so its glyphs are scaled from that.
+    If `weight` is given, `weights` has the least and the greatest that a variable font allows.
+    """
+
+    weights: tuple[float, float] | None = None
 
     def __init__(
         self,
@@ -53,20 +48,27 @@ class TrueTypeFace:
         antialias: bool = True,
         filter: Filter = "nearest",
         name: str = "the default font",
+        weight: float | None = None,
     ) -> None:
         if not 1 <= values.number("size", size) <= MAX_SIZE:
             raise ValueError(f"size must be from 1 to {MAX_SIZE} pixels, not {size}")
         self.size = float(size)
-        self._arguments = data, size, antialias, filter, name
+        self._arguments = data, size, antialias, filter, name, weight
         self._name, self._mode, self.filter = name, "L" if antialias else "1", filter
         with self._reading(f"the font at size {size}"):
-            # The shaper reads OpenType's spacing and kerning. It does not draw, because it would
+            tables = sfnt.tables(data or b"")
+            self._bitmap_size = sfnt.bitmap_size(tables, self.size)
+            self.has_color = bool(self._bitmap_size) or b"COLR" in tables
+            # The spacer reads OpenType's spacing and kerning. It does not draw, because it would
             # put a dotted circle under an accent that it is given alone.
-            self._shaper = _open(data, self.size)
-            self._painter = self._shaper.font_variant(layout_engine=ImageFont.Layout.BASIC)
-            self.baseline, descent = self._painter.getmetrics()
-        self.line_height = max(self.baseline + descent, self._painter.font.height, 1)
-        self._pages = _GlyphPages(filter)
+            self._spacer = _open(data, self._bitmap_size or self.size)
+            self._painter = self._spacer.font_variant(layout_engine=ImageFont.Layout.BASIC)
+            self._axes = [] if weight is None else self._set_weight(weight, tables)
+            metrics = *self._painter.getmetrics(), self._painter.font.height
+        self._zoom = self.size / (self._bitmap_size or self.size)
+        self.baseline, descent, height = (round(each * self._zoom) for each in metrics)
+        self.line_height = max(self.baseline + descent, height, 1)
+        self._pages = GlyphPages(filter)
         self._missing = self._draw(_NO_CHARACTER)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -81,9 +83,9 @@ class TrueTypeFace:
         same_place = drawing[1:] == self._missing[1:]
         if same_place and np.array_equal(drawing.pixels, self._missing.pixels):
             return drawing if character == " " and not drawing.pixels.size else None
-        if drawing.advance:
+        if drawing.advance and not self._bitmap_size:
             with self._reading(repr(character)):
-                return drawing._replace(advance=self._shaper.getlength(character, self._mode))
+                return drawing._replace(advance=self._spacer.getlength(character, self._mode))
         return drawing
 
     def glyph(self, character: str) -> Glyph | None:
@@ -94,38 +96,80 @@ class TrueTypeFace:
         return self._pages.add(self._missing)
 
     def kerning(self, first: str, second: str) -> float:
-        pair, mode, length = first + second, self._mode, self._shaper.getlength
-        if first in _SEPARATORS or second in _SEPARATORS:
+        pair, mode, length = first + second, self._mode, self._spacer.getlength
+        if first in _SEPARATORS or second in _SEPARATORS or self._bitmap_size:
             return 0
         with self._reading(repr(pair)):
-            if self._shaper.layout_engine == ImageFont.Layout.BASIC:
+            if self._spacer.layout_engine == ImageFont.Layout.BASIC:
                 # This engine applies a 64th of the `kern` table's value, and text must match it.
                 return length(pair, mode) - length(first, mode) - length(second, mode)
             kerned = length(pair, mode, features=_NO_LIGATURES)
             return kerned - length(pair, mode, features=[*_NO_LIGATURES, "-kern"])
 
+    def shaper(self) -> Shaper | None:
+        from glsprites.formats.opentype import OpenTypeShaper  # It needs the `text` extra.
+
+        data = self._arguments[0]
+        if data is None:
+            return None
+        if data.startswith(b"wOF"):
+            warn(f"{self._name}: a WOFF file cannot be shaped; load the font's .ttf or .otf")
+            return None
+        is_hard = self._mode == "1"
+        return OpenTypeShaper(data, self.size, self._axes, is_hard, self._pages, self._reading)
+
+    def _set_weight(self, weight: float, tables: sfnt.Tables) -> list[float]:
+        """Choose the nearest weight that a variable font has, and return every axis's value."""
+        try:
+            axes: list[Any] = self._painter.get_variation_axes()
+        except OSError:  # It is not variable.
+            return []
+        # Pillow gives the axes' names and not their tags, which are out of reach in a WOFF file.
+        tags = sfnt.axis_tags(tables) or [(axis["name"] or b"").lower() for axis in axes]
+        chosen = [axis["default"] for axis in axes]
+        for index, (tag, axis) in enumerate(zip(tags, axes, strict=True)):
+            if tag in (b"wght", b"weight"):
+                least, most = self.weights = axis["minimum"], axis["maximum"]
+                chosen[index] = min(max(weight, least), most)
+        self._spacer.set_variation_by_axes(chosen)
+        self._painter.set_variation_by_axes(chosen)
+        return chosen
+
     def _draw(self, character: str) -> Drawing:
         with self._reading(repr(character)):
+            advance = self._painter.getlength(character, self._mode) * self._zoom
+            if self._bitmap_size or (self.has_color and character >= _FIRST_SYMBOL):
+                image, pen = zoomed(*self._paint_in_color(character), self._zoom)
+                colored = Drawing.of(image, pen, advance)
+                if self._bitmap_size or (colored.pixels[..., :3] < 250).any():
+                    return colored
             coverage, (x, y) = self._paint(character)
             if self._mode == "1" and y > 0:
                 coverage, (x, y) = self._paint_level(character, x) or (coverage, (x, y))
-            advance = self._painter.getlength(character, self._mode)
-        left, top, right, bottom = ink = coverage.getbbox() or (0, 0, 0, 0)
-        pixels = np.full((bottom - top, right - left, 4), 255, np.uint8)
-        if pixels.size:
-            pixels[..., 3] = np.asarray(coverage.crop(ink))
-        return Drawing(pixels, (x - left, y - top), advance)
+        return Drawing.of(coverage, (x, y), advance)
+
+    def _blank(self, text: str, mode: str) -> _Painting:
+        """Return an empty image that will hold some text when it is painted in a mode."""
+        left, top, right, bottom = map(int, self._painter.getbbox(text, mode, anchor="ls"))
+        size = right - left, bottom - top
+        if len(text) == 1:
+            check_glyph_size(size)
+        return Image.new("RGBA" if mode == "RGBA" else "L", size), (-left, -top)
+
+    def _paint_in_color(self, character: str) -> _Painting:
+        image, pen = self._blank(character, "RGBA")
+        ImageDraw.Draw(image).text(
+            pen, character, "white", self._painter, "ls", embedded_color=True
+        )
+        # Painting on transparent black has multiplied the colours by their alpha.
+        return Image.frombytes("RGBa", image.size, image.tobytes()), pen
 
     def _paint(self, text: str) -> _Painting:
-        left, top, right, bottom = map(int, self._painter.getbbox(text, self._mode, anchor="ls"))
-        size = right - left, bottom - top
-        if len(text) == 1 and max(size) > MAX_GLYPH_SIDE:
-            raise ValueError(f"it is past the limit of {MAX_GLYPH_SIDE} pixels a side")
-        coverage = Image.new("L", size)
+        coverage, pen = self._blank(text, self._mode)
         canvas = ImageDraw.Draw(coverage)
         canvas.fontmode = self._mode
-        canvas.text((-left, -top), text, 255, self._painter, "ls")
-        return coverage, (-left, -top)
+        canvas.text(pen, text, 255, self._painter, "ls")
+        return coverage, pen
 
     def _paint_level(self, character: str, overhang: int) -> _Painting | None:
         """Paint a hard-edged glyph after an underscore, if the font has that and a space.
@@ -164,42 +208,3 @@ def _open(data: bytes | None, size: float) -> ImageFont.FreeTypeFont:
     if not isinstance(font, ImageFont.FreeTypeFont):
         raise ImportError("this Pillow was built without FreeType")
     return font
-
-
-class _GlyphPages:
-    """Shared textures that fill up with glyphs, left to right and row by row.
-
-    A texture cannot be resized, so it is the next page that is larger. A font that is little used
-    then takes little memory, and one that is much used still has few pages.
-    """
-
-    def __init__(self, filter: Filter) -> None:
-        self._filter = filter
-        self._page: Texture | None = None
-        self._x = self._top = self._bottom = 0
-        self._glyph_area = 0
-
-    def add(self, drawing: Drawing) -> Glyph:
-        pixels, anchor, advance = drawing
-        if not pixels.size:
-            return Glyph(None, advance)
-        if self._filter != "nearest":  # Pad the ink, or the quad's edge would cut off its blur.
-            pixels = np.pad(pixels, ((1, 1), (1, 1), (0, 0)))
-            anchor = anchor[0] + 1, anchor[1] + 1
-        height, width = pixels.shape[:2]
-        side = math.isqrt(_PAGE_GROWTH * self._glyph_area)  # Of the next page.
-        side = min(max(side, _SMALLEST_PAGE_SIDE), _LARGEST_PAGE_SIDE)
-        self._glyph_area += width * height
-        if max(width, height) > side // 2:  # Too few like it would fit on a page.
-            return Glyph(Frame(Texture(pixels, filter=self._filter), None, anchor), advance)
-        page = self._page
-        if page is not None and self._x + width > page.width:
-            self._x, self._top = 0, self._bottom
-        if page is None or width > page.width or self._top + height > page.height:
-            page = self._page = Texture(np.zeros((side, side, 4), np.uint8), filter=self._filter)
-            self._x = self._top = self._bottom = 0
-        page.write(pixels, (self._x, self._top))
-        frame = Frame(page, (self._x, self._top, width, height), anchor)
-        self._x += width
-        self._bottom = max(self._bottom, self._top + height)
-        return Glyph(frame, advance)

@@ -1,4 +1,4 @@
-"""The one model of glyphs that every font format is read into. `text.layout` sets them."""
+"""The one model of glyphs that every font format is read into. `text` sets them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,19 +11,45 @@ from glsprites.model.texture import Filter, texels
 class Glyph(NamedTuple):
     """A frame anchored at the glyph's origin on the baseline, and its advance in pixels.
 
-    A glyph with no ink, such as the space, has no frame.
+    A glyph with no ink, such as the space, has no frame. A colour emoji `is_colored`, and so keeps
+    its colours whatever the text's tint.
     """
 
     frame: Frame | None
     advance: float
+    is_colored: bool = False
+
+
+class Shaped(NamedTuple):
+    """A glyph that shaping chose, for the characters from index `cluster` on.
+
+    It lies `x` right of the pen and `y` below it. These and `advance` are in 64ths of a pixel.
+    """
+
+    glyph: Glyph
+    cluster: int
+    x: int
+    y: int
+    advance: int
+
+
+class Shaper(Protocol):
+    """Turns characters into glyphs by a font's own rules for joining, ordering and stacking."""
+
+    def has(self, character: str) -> bool:
+        """Say whether the font has a character."""
+
+    def shape(self, text: str, start: int, stop: int, is_backwards: bool) -> list[Shaped]:
+        """Return the glyphs of `text[start:stop]`, which is in one script, from left to right."""
 
 
 class Face(Protocol):
-    """What layout asks of a font. A face has one typesetter, which asks one thing at a time."""
+    """What layout asks of a font. It asks one thing at a time, and remembers the answers."""
 
     line_height: int
     baseline: int
     filter: Filter
+    has_color: bool
 
     def glyph(self, character: str) -> Glyph | None:
         """Return a character's glyph, or None if the font lacks it."""
@@ -33,6 +59,9 @@ class Face(Protocol):
 
     def kerning(self, first: str, second: str) -> float:
         """Return the pixels to add between two characters."""
+
+    def shaper(self) -> Shaper | None:
+        """Return a new shaper, if the font has rules for one. This needs the `text` extra."""
 
 
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
@@ -47,6 +76,7 @@ class BitmapFace:
     filter: Filter
     glyphs: dict[str, Glyph]
     pairs: dict[tuple[str, str], float] = field(default_factory=dict)
+    has_color: bool = False
 
     @classmethod
     def from_frames(cls, frames: Iterable[tuple[str, Frame]], filter: Filter) -> "BitmapFace":
@@ -74,6 +104,9 @@ class BitmapFace:
 
     def kerning(self, first: str, second: str) -> float:
         return self.pairs.get((first, second), 0)
+
+    def shaper(self) -> Shaper | None:
+        return None
 
 
 def has_ink(frame: Frame) -> bool:

@@ -1,174 +1,140 @@
-"""Text layout for every kind of font: line breaks, tabs, wrapping, alignment and stand-ins.
+"""Sets text of any fonts, tints and scripts as one block, and notes where each character is."""
 
-The pen moves in 64ths of a pixel, as FreeType's does, and each glyph lands on the nearest pixel.
-"""
-
-import re
-import threading
-import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Literal, TypeAlias
-
-import numpy as np
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from glsprites.checks import values
-from glsprites.model.face import Face, Glyph
+from glsprites.checks.values import RGBA, Rect, Size
 from glsprites.model.frame import Frame
-from glsprites.model.texture import Texture
-
-Align: TypeAlias = Literal["left", "center", "right"]
-Placed: TypeAlias = list[tuple[Frame, int, int]]
-_Step: TypeAlias = tuple[Frame | None, int, int]  # The frame, the kerning before it, its advance.
-
-TAB_SPACES = 4
-MAX_PAIRS = 50_000
-"""How many pairs of neighbouring characters a font remembers before it starts afresh."""
-
-_HALVES_OF_SLACK = {"left": 0, "center": 1, "right": 2}
-_HALF_PIXEL = 32  # The pen starts here, so that `pen >> 6` rounds to the nearest pixel.
-_LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
-_GAPS = " \t\u200b\u3000"  # Where a line may wrap.
-_VARIATION_SELECTORS = ("\ufe00", "\ufe0f")
+from glsprites.text.breaks import HALF_PIXEL, LINE_BREAK, to_tab_stop, wrap
+from glsprites.text.outlines import Outliner
+from glsprites.text.paragraph import Paragraph
+from glsprites.text.typesetter import Align, Typesetter, indents
 
 
-class Typesetter:
-    """Sets text in one face. It caches the layout of character pairs, never whole strings.
+class Stretch(NamedTuple):
+    """Some characters in one font and tint. With no tint, they take the drawing call's."""
 
-    Threads may share it. A pair that is known takes no lock. A new one is worked out under the
-    lock, so the face, which may draw glyphs as it is asked for them, serves one thread at a time.
+    text: str
+    setter: Typesetter
+    tint: RGBA | None = None
+
+
+class Ink(NamedTuple):
+    """A visible glyph, its anchor's place in the block, and the first character that it shows."""
+
+    frame: Frame
+    x: int
+    y: int
+    character: int
+    tint: RGBA | None
+
+
+@dataclass(slots=True)
+class Block:
+    """Set text. `inks` are in the order of their characters, and `boxes` has one a character.
+
+    `width` is what it was wrapped to and aligned in, if anything.
     """
 
-    def __init__(self, face: Face) -> None:
-        self.face = face
-        self._glyphs: dict[str, Glyph] = {}
-        self._steps: dict[str, dict[str, _Step]] = {}
-        self._pairs = 0
-        self._lock = threading.RLock()
+    outliner: Outliner
+    width: float | None
+    size: Size = 0, 0
+    lines: list[str] = field(default_factory=list)
+    inks: list[Ink] = field(default_factory=list)
+    boxes: list[Rect] = field(default_factory=list)
 
-    def place(self, text: str, width: float | None, align: Align) -> Placed:
-        """Return each visible glyph's frame and its anchor's place from the block's top left."""
-        if align == "left" and width is None and type(text) is str and text.isprintable():
-            return self._set_line(text, self.face.baseline)[0]
-        halves = _HALVES_OF_SLACK[values.choice("align", align, _HALVES_OF_SLACK)]
-        lines = self._set_lines(text, width)
-        room = max(length for _, length in lines) if width is None else int(width)
-        placed: Placed = []
-        for glyphs, length in lines:
-            indent = (room - length) * halves // 2
-            placed += [(frame, x + indent, y) for frame, x, y in glyphs] if indent else glyphs
-        return placed
 
-    def measure(self, text: str, width: float | None) -> values.Size:
-        """Return the length of the longest line and the height of all the lines."""
-        lines = self._set_lines(text, width)
-        return max(length for _, length in lines), len(lines) * self.face.line_height
+class _Line(NamedTuple):
+    """Part of a paragraph, which starts at index `offset` of the text.
 
-    def _set_lines(self, text: str, width: float | None) -> list[tuple[Placed, int]]:
-        if not isinstance(text, str):
-            raise TypeError(f"text must be a string, not {text!r}")
-        lines: Sequence[str] = _LINE_BREAK.split(text)
-        if width is not None:
-            if values.number("width", width) < 0:
-                raise ValueError(f"width must not be negative, not {width}")
-            lines = [line for paragraph in lines for line in self._wrap(paragraph, int(width))]
-        top, pitch = self.face.baseline, self.face.line_height
-        return [self._set_line(line, top + row * pitch) for row, line in enumerate(lines)]
+    `pens` has the left and the right of each character, in 64ths of a pixel.
+    """
 
-    def _set_line(self, line: str, y: int) -> tuple[Placed, int]:
-        """Return a line's glyphs and its length. All drawn text passes through this loop."""
-        placed = []
-        steps, pen, previous = self._steps, _HALF_PIXEL, ""
-        for character in line:
-            try:
-                frame, kerning, advance = steps[previous][character]
-            except KeyError:
-                frame, kerning, advance = self._step(previous, character, pen)
-            if kerning:
-                pen += kerning
-            if frame is not None:
-                placed.append((frame, pen >> 6, y))
-            pen += advance
-            previous = character
-        return placed, pen >> 6 if pen > 0 else 0
+    paragraph: Paragraph
+    offset: int
+    start: int
+    pens: list[tuple[int, int]]
+    length: int
 
-    def _wrap(self, paragraph: str, width: int) -> Iterator[str]:
-        """Yield lines of at most `width`, without the gaps at which they break."""
-        start = 0
-        while (stop := self._overflow(paragraph, start, width)) < len(paragraph):
-            line = paragraph[start : stop + 1]
-            last_gap = max(map(line.rfind, _GAPS))
-            if words := line[: last_gap + 1].rstrip(_GAPS):
-                line = words
-            else:  # The first word is too long: cut it, but keep at least one character.
-                line = line[: max(stop - start, 1)]
-            yield line.rstrip(_GAPS)
-            start += len(line)
-            while start < len(paragraph) and paragraph[start] in _GAPS:
-                start += 1
-            if start == len(paragraph):
-                return
-        yield paragraph[start:]
 
-    def _overflow(self, paragraph: str, start: int, width: int) -> int:
-        """Return the index of the first character that ends past `width`, or the text's length."""
-        pen, previous = _HALF_PIXEL, ""
-        for index in range(start, len(paragraph)):
-            _, kerning, advance = self._step(previous, paragraph[index], pen)
-            pen += kerning + advance
-            if pen >> 6 > width:
-                return index
-            previous = paragraph[index]
-        return len(paragraph)
+def set_block(
+    font: Typesetter, stretches: Sequence[Stretch], width: float | None, align: Align
+) -> Block:
+    """Set stretches as one text. A line is as tall as `font` and any other font in it."""
+    text = "".join([stretch.text for stretch in stretches])
+    setters: list[Typesetter] = []
+    tints: list[RGBA | None] = []
+    for part, setter, tint in stretches:
+        setter.make_room(text)
+        setters += [setter] * len(part)
+        tints += [tint] * len(part)
+    room = None if width is None else int(values.length("width", width))
+    lines = list(_lines(text, setters, room))
+    lengths = [line.length for line in lines]
+    stops = [line.offset + line.start for line in lines[1:]] + [len(text)]
+    block, top = Block(font.outliner, width), 0
+    for line, indent, stop in zip(lines, indents(lengths, width, align), stops, strict=True):
+        first = line.offset + line.start
+        fonts = {font, *setters[first : first + len(line.pens)]}
+        above = max([each.baseline for each in fonts])
+        height = above + max([each.line_height - each.baseline for each in fonts])
+        block.lines.append(text[first : first + len(line.pens)])
+        block.inks += _inks(line, indent, top + above, tints)
+        block.boxes += [
+            (indent + (left >> 6), top, max((right >> 6) - (left >> 6), 0), height)
+            for left, right in line.pens
+        ]
+        end = indent if line.paragraph.base_level else indent + line.length
+        block.boxes += [(end, top, 0, height)] * (stop - len(block.boxes))  # What the break took.
+        top += height
+    block.size = max(lengths), top
+    return block
 
-    def _step(self, previous: str, character: str, pen: int) -> _Step:
-        following = self._steps.get(previous)  # Once: another thread may empty the cache.
-        if following and character in following:
-            return following[character]
-        if character == "\t":  # Never remembered, as it depends on the pen.
-            interval = max(round(self._glyph(" ").advance * TAB_SPACES), 1) * 64
-            return None, 0, interval - (pen - _HALF_PIXEL) % interval
-        with self._lock:
-            return self._new_step(previous, character)
 
-    def _new_step(self, previous: str, character: str) -> _Step:
-        frame, advance = self._glyph(character)
-        kerning = self.face.kerning(previous, character) if previous not in ("", "\t") else 0
-        if self._pairs == MAX_PAIRS:
-            self._steps.clear()
-            self._pairs = 0
-        self._pairs += 1
-        step = frame, round(kerning * 64), round(advance * 64)
-        self._steps.setdefault(previous, {})[character] = step
-        return step
+def _lines(text: str, setters: list[Typesetter], room: int | None) -> Iterator[_Line]:
+    offset = 0
+    breaks = [each.span() for each in LINE_BREAK.finditer(text)]
+    for end, following in [*breaks, (len(text), len(text))]:
+        paragraph = Paragraph(text[offset:end], setters[offset:end])
+        if room is None:
+            yield _set_line(paragraph, offset, 0, end - offset)
+        else:
+            for start, stop in wrap(paragraph.text, paragraph.steps, room, paragraph.tied):
+                yield _set_line(paragraph, offset, start, stop)
+        offset = following
 
-    def _glyph(self, character: str) -> Glyph:
-        if character not in self._glyphs:
-            with self._lock:
-                if character not in self._glyphs:  # Another thread may have been first.
-                    self._glyphs[character] = self._find_glyph(character)
-        return self._glyphs[character]
 
-    def _find_glyph(self, character: str) -> Glyph:
-        category = unicodedata.category(character)
-        first, last = _VARIATION_SELECTORS
-        if category == "Cf" or first <= character <= last:  # Joiners, soft hyphens and the like.
-            return Glyph(None, 0)
-        if glyph := self.face.glyph(character):
-            return glyph
-        if character == " ":
-            return Glyph(None, max(round(self.face.line_height / 4), 1))
-        return self._glyph(" ") if category == "Zs" else self._stand_in
+def _set_line(paragraph: Paragraph, offset: int, start: int, stop: int) -> _Line:
+    widths: list[int] = []
+    pen = HALF_PIXEL
+    for character, (_, kerning, advance) in zip(
+        paragraph.text[start:stop], paragraph.steps[start:stop], strict=True
+    ):
+        if kerning and widths:
+            widths[-1] += kerning
+            pen += kerning
+        widths.append(to_tab_stop(pen, advance) if character == "\t" else advance)
+        pen += widths[-1]
+    pens, pen = [(0, 0)] * len(widths), HALF_PIXEL
+    for index in paragraph.order(start, stop):
+        pens[index] = pen, pen + widths[index]
+        pen += widths[index]
+    return _Line(paragraph, offset, start, pens, max(pen >> 6, 0))
 
-    @cached_property
-    def _stand_in(self) -> Glyph:
-        """The face's own stand-in if that can be seen, or else a hollow white box."""
-        own = self.face.stand_in()
-        if own and own.frame:
-            return own
-        height = min(max(self.face.line_height * 3 // 5, 3), 1024)
-        width, stroke = max(height * 2 // 3, 3), max(height // 12, 1)
-        box = np.full((height, width, 4), 255, np.uint8)
-        box[stroke:-stroke, stroke:-stroke, 3] = 0
-        anchor = -stroke, min(height, self.face.baseline)
-        return Glyph(Frame(Texture(box, filter=self.face.filter), None, anchor), width + 2 * stroke)
+
+def _inks(line: _Line, x: int, y: int, tints: list[RGBA | None]) -> Iterator[Ink]:
+    """Yield the glyphs of a line whose baseline starts at a point."""
+    steps, glyphs = line.paragraph.steps, line.paragraph.glyphs
+    for index, (pen, _) in enumerate(line.pens, line.start):
+        character = line.offset + index
+        tint = tints[character]
+        if index in glyphs:
+            for (frame, _, is_colored), right, down in glyphs[index]:
+                if frame is not None:
+                    own = (255, 255, 255, tint[3] if tint else 255) if is_colored else tint
+                    rise = HALF_PIXEL - down >> 6
+                    yield Ink(frame, x + (pen + right >> 6), y - rise, character, own)
+        elif (frame := steps[index][0]) is not None:
+            yield Ink(frame, x + (pen >> 6), y, character, tint)

@@ -3,11 +3,11 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from font_files import block_font, boxes, paint, write_bmfont
+from font_files import block_font, boxes, layout_text, paint, write_bmfont
 from PIL import Image
 
 from glsprites import AssetError, Frame, Texture
-from glsprites.assets.font import Font, layout_text
+from glsprites.assets.font import Font
 from glsprites.formats.template.writer import write_template
 from glsprites.model.sheet import SheetContents
 

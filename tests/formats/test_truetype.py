@@ -2,11 +2,11 @@ import string
 
 import numpy as np
 import pytest
-from font_files import block_font, boxes, glyph_pixels, mutations, paint
+from font_files import block_font, boxes, glyph_pixels, layout_text, mutations, paint
 from PIL import Image, ImageDraw, ImageFont, features
 
 from glsprites import AssetError, Sheet
-from glsprites.assets.font import Font, layout_text
+from glsprites.assets.font import Font
 from glsprites.formats.truetype import TrueTypeFace
 from glsprites.model.texture import shares_atlas
 

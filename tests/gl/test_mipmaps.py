@@ -7,12 +7,12 @@ import pickle
 import numpy as np
 import pytest
 from filtering import PATHS, area_mean, as_cell, drawn, photograph
+from font_files import layout_text
 from painter import noise, premultiplied, render, solid, stored_pixels, worst
 from PIL import Image
 from tiled_files import tile_layer, write_json
 
 import glsprites as gs
-from glsprites.assets.font import layout_text
 from glsprites.device import context_of
 from glsprites.model.pyramid import Pyramid
 

@@ -2,20 +2,11 @@ import random
 
 import numpy as np
 import pytest
-from font_files import boxes, glyph_pixels
+from font_files import boxes, glyph_pixels, layout_text, mono_font
 
-from glsprites import Frame, Texture
-from glsprites.assets.font import Font, layout_text
-from glsprites.model.face import BitmapFace, Glyph
-from glsprites.text import layout
-
-
-def mono_font(characters="abcdefgh ", pairs=None):
-    """A font in which every character is 2 wide and every line is 10 high."""
-    texture = Texture(np.full((8, 2, 4), 255, np.uint8))
-    frames = {c: None if c == " " else Frame(texture, None, (0, 8), name=c) for c in characters}
-    glyphs = {character: Glyph(frame, 2) for character, frame in frames.items()}
-    return Font(BitmapFace(10, 8, "nearest", glyphs, pairs or {}))
+from glsprites import SpriteManager
+from glsprites.assets.font import Font
+from glsprites.text import typesetter
 
 
 def rows(text, width=None, align="left"):
@@ -115,9 +106,10 @@ def test_spaces_and_invisible_characters_never_get_a_stand_in():
 
 
 def test_remembered_pairs_are_bounded(monkeypatch):
-    monkeypatch.setattr(layout, "MAX_PAIRS", 5)
-    font, text = mono_font(), "abcdefghhgfedcba"
-    assert boxes(font, text) == [(2 * index, 0, 2, 8) for index in range(len(text))]
+    monkeypatch.setattr(typesetter, "MAX_PAIRS", 5)
+    font = mono_font()
+    for text in "abcd", "efgh", "hgfe", "dcba":
+        assert boxes(font, text) == [(2 * index, 0, 2, 8) for index in range(len(text))]
     assert sum(map(len, font._typesetter._steps.values())) <= 5
 
 
@@ -133,5 +125,6 @@ def test_remembered_pairs_are_bounded(monkeypatch):
     ],
 )
 def test_bad_arguments(arguments, error, message):
+    text, width, align = arguments
     with pytest.raises(error, match=message):
-        layout_text(mono_font(), *arguments)
+        SpriteManager().draw_text(mono_font(), text, (0, 0), width=width, align=align)

@@ -6,8 +6,9 @@ from pathlib import Path
 from PIL import ImageFont
 
 from glsprites.assets.font import Font
-from glsprites.formats.truetype import Drawing, TrueTypeFace
+from glsprites.formats.truetype import TrueTypeFace
 from glsprites.model.frame import composed
+from glsprites.model.glyph_pages import Drawing
 
 FONT_SIZE = 12
 

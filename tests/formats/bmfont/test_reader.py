@@ -8,6 +8,7 @@ from font_files import (
     alpha_page,
     boxes,
     glyph_pixels,
+    layout_text,
     mutations,
     paint,
     write_bmfont,
@@ -15,7 +16,7 @@ from font_files import (
 from PIL import Image
 
 from glsprites import AssetError
-from glsprites.assets.font import Font, layout_text
+from glsprites.assets.font import Font
 
 SAMPLE = "AVA j😀"
 SAMPLE_BOXES = [(0, 2, 4, 6), (4, 2, 4, 6), (9, 2, 4, 6), (16, 2, 3, 8), (19, 1, 7, 7)]
@@ -243,7 +244,7 @@ def test_damaged_files_load_or_raise_asset_error(tmp_path, spelling):
 def test_real_text_and_binary_files_draw_the_same(corpus):
     text = Font.load(corpus / "bmfont/trebuchet_text/trebuchet-ms-text.fnt")
     binary = Font.load(corpus / "bmfont/trebuchet_binary/trebuchet-ms-bin.fnt")
-    face = text._typesetter.face
+    face = text._typesetter.faces[0].face
     assert (len(face.glyphs), len(face.pairs)) == (424, 107)
     everything = "".join(face.glyphs) + " ".join(map("".join, face.pairs))
     pictures = [paint(font, everything, (820, 480), (10, 10), 800) for font in (text, binary)]

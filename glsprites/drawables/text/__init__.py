@@ -1,0 +1,1 @@
+"""Text as quads: strings, kept layouts, labels in bulk, and `TextSprite`."""
