@@ -29,7 +29,7 @@ def expected(scene: Scene, index: int) -> Array:
         return scene.images[index, ..., :3]
     if scene.workload in ("multiplied", "large-sheet"):
         return _paint_multiplied(scene.images, scene.frames, pose)
-    if scene.workload == "text":
+    if pose.texts:
         width, height = scene.size
         centres = [
             (x + (column + 0.5) * width, y + height / 2)

@@ -11,6 +11,8 @@ WORKLOADS = {
     "shadowed": "moving, each with a shadow",
     "textures": "moving, from 64 interleaved textures",
     "text": "labels whose text changes",
+    "numbers": "labels of two digits that change",
+    "sentences": "labels of 56 characters that change",
     "scenes": "64x64 scenes of 50 moving sprites, read back",
     "guard": "a moving sprite in a host's context",
     "sizes": "moving, each with a width and a height of its own",
@@ -34,8 +36,9 @@ WORKLOADS = {
     "multiplied": "a multiplied, shadowed sprite on a transparent screen",
 }
 SHAPES = "boxes", "strokes", "circles"
+TEXTS = "text", "numbers", "sentences"
 _UNITS = {
-    "text": "labels",
+    **dict.fromkeys(TEXTS, "labels"),
     "scenes": "of 64x64",
     "write": "of 1920x1080",
     "read": "of 1280x720",
@@ -76,6 +79,9 @@ FLASH = Job("cpu", "flash", 5000)
 BOXES = Job("cpu", "boxes", 100_000)
 STROKES = Job("cpu", "strokes", 100_000)
 CIRCLES = Job("cpu", "circles", 100_000)
+TEXT = Job("cpu", "text", 1000)
+NUMBERS = Job("cpu", "numbers", 5000)
+SENTENCES = Job("cpu", "sentences", 1000)
 MARKERS = Job("cpu", "markers", 2000)
 WIDGETS = Job("cpu", "widgets", 10_000, 16)
 IMAGES = Job("cpu", "images", 10_000, 16)
@@ -108,7 +114,7 @@ FULL_RUN = (
     Job("cpu", "changing", 100_000),
     Job("cpu", "shadowed", 10_000),
     Job("cpu", "textures", 10_000),
-    Job("cpu", "text", 1000),
+    *(TEXT, NUMBERS, SENTENCES),
     Job("cpu", "guard", 1),
     *(SIZES, ANIMATED, CALLS, SINGLE, CLIPS, UNIFORMS, FLASH, WIDGETS, IMAGES),
     *(BOXES, STROKES, CIRCLES, MARKERS),

@@ -8,7 +8,7 @@ is named nowhere here only moves.
 import numpy as np
 
 from benchmarks import art, tile_scene
-from benchmarks.plan import SHAPES, Job
+from benchmarks.plan import SHAPES, TEXTS, Job
 from benchmarks.scene import (
     LABEL,
     LINE_WIDTH,
@@ -25,7 +25,7 @@ _POSES = 2
 _STRIP = 4  # The images of an ordinary scene, which share one texture.
 
 _UNCHANGING = "still", "images", "fewer-images"
-_IN_PLACE = "text", "animated"
+_IN_PLACE = *TEXTS, "animated"
 _ROTATED = "changing", "rotated", "lines", "strokes"
 _TINTED = "changing", "tinted", "rects", "lines", *SHAPES
 _SHADOWED = "shadowed", "multiplied", "large-sheet"
@@ -74,7 +74,7 @@ def _separate_images(job: Job) -> int | None:
 
 def _images(job: Job) -> Array:
     match job.workload:
-        case "text":
+        case "text" | "numbers" | "sentences":
             return art.glyphs()
         case "rects":
             return art.white(job.size, job.size)
@@ -117,9 +117,12 @@ def _pose(job: Job, positions: Array, index: int) -> Pose:
             params = np.zeros((count, 4), np.float32)
             params[:, 0] = rng.uniform(0, 1, count)
             pose = pose._replace(effect_params=params)
-        case "text":
+        case "text" | "sentences":
             scores = rng.integers(500, 5000, count) * _POSES + index
-            pose = pose._replace(texts=tuple(f"HP:{score}" for score in scores))
+            times = 8 if job.workload == "sentences" else 1
+            pose = pose._replace(texts=tuple(f"HP:{score}" * times for score in scores))
+        case "numbers":
+            pose = pose._replace(texts=tuple(map(str, rng.integers(5, 50, count) * _POSES + index)))
     if job.workload in _TINTED:
         tint = rng.integers(64, 128, (count, 4), np.uint8) * _POSES + index
         tint[:, 3] = 255

@@ -65,7 +65,14 @@ def _one_at_a_time() -> Iterator[Target]:
             yield ratio(_moving(10_000), peer, name, ">", 1)
     for name in "SpriteLayer", "draw_many", "Sprite", "blit":
         yield ratio(_moving(100), name, "arcade", "<=", 2)
-    yield ratio(Job("cpu", "text", 1000), "pyglet", "draw_text", ">=", 10)
+
+
+def _text() -> Iterator[Target]:
+    yield ratio(plan.TEXT, "pyglet", "draw_text", ">=", 10)
+    yield ratio(plan.TEXT, "draw_text", release.name_of("draw_text"), "<=", 1)
+    yield ratio(plan.NUMBERS, release.name_of("draw_text"), "draw_labels", ">=", 5)
+    for job in plan.TEXT, plan.SENTENCES:
+        yield ratio(job, "layout", "blits-and-glyphs", "<=", 1)
 
 
 def _sprite_objects() -> Iterator[Target]:
@@ -166,6 +173,7 @@ def _without_a_gpu() -> Iterator[Target]:
 TARGETS = (
     *_bulk(),
     *_one_at_a_time(),
+    *_text(),
     *_sprite_objects(),
     *_no_cliffs(),
     *_effects(),

@@ -10,7 +10,7 @@ from stage import ART, CREAM, INK, open_window
 
 import glsprites as gs
 
-SIDE, SITES, MOST_LABELS = 4096, 50_000, 60
+SIDE, SITES, MOST_LABELS = 4096, 50_000, 300
 VIEW = 768, 432
 KINDS = np.array(["hut", "well", "mill", "barn"])
 COLORS = np.array([(255, 214, 94), (255, 255, 255), (255, 110, 110), (140, 220, 255)])
@@ -38,6 +38,7 @@ towns = rng.uniform(200, SIDE - 200, (50, 2))
 sites = towns[rng.integers(len(towns), size=SITES)] + rng.normal(0, 45, (SITES, 2))
 sizes, kinds = rng.uniform(1, 4, (SITES, 2)), rng.integers(len(KINDS), size=SITES)
 boxes = np.hstack([sites - sizes / 2, sizes])
+names = KINDS[kinds] + " " + np.arange(SITES).astype(str)
 
 with open_window("A survey", VIEW, logical_size=None) as window:
     manager = gs.SpriteManager(window.device)
@@ -59,7 +60,7 @@ with open_window("A survey", VIEW, logical_size=None) as window:
             manager.draw_rects(boxes[seen], COLORS[kinds[seen]], outline=1)
             manager.draw_circles(sites[seen], min(camera.zoom, 2.5), COLORS[kinds[seen]])
         with manager.state(screen_sized=True):
-            for site in nearest[: MOST_LABELS if camera.zoom > 8 else 1]:
-                label = f"{KINDS[kinds[site]]} {site}"
-                manager.draw_text(font, label, boxes[site, :2], anchor="bottomleft", shadow_depth=1)
+            named = nearest[: MOST_LABELS if camera.zoom > 8 else 1]
+            corners = boxes[named, :2]
+            manager.draw_labels(font, names[named], corners, anchor="bottomleft", shadow_depth=1)
         manager.finish_draw(clear=INK, camera=camera)

@@ -44,7 +44,7 @@ _LAYER = _ours("SpriteLayer", "bulk:Layer", (*_SPRITES, "images"), weighed=True)
 _DRAW_MANY = _ours("draw_many", "bulk:DrawMany", _SPRITES, weighed=True)
 _SPRITE = _ours("Sprite", "sprites:Sprites", (*_OBJECTS, "single"), most=_CAP)
 _BLIT = _ours("blit", "calls:Blit", _BLITS, most=_CAP)
-_TEXT = _ours("draw_text", "calls:Text", ("text",))
+_TEXT = _ours("draw_text", "text:Text", plan.TEXTS)
 _BATCH = _ours("SceneBatch", "scenes:Batch", ("scenes",), modes=("frame",))
 _TILES = _ours("TileLayer", "tiles:Tiles", ("tiles",))
 _WRITE = _ours("Texture.write", "pixels:Write", ("write",))
@@ -57,6 +57,9 @@ _OURS = (
     _ours("draw_all", "sprites:DrawAll", _OBJECTS, modes=("cpu",), most=_CAP),
     _BLIT,
     _TEXT,
+    _ours("draw_labels", "text:Labels", plan.TEXTS),
+    _ours("layout", "text:Layouts", ("text", "sentences"), modes=("cpu",)),
+    _ours("blits-and-glyphs", "text:BlitsAndGlyphs", ("text", "sentences"), modes=("cpu",)),
     _BATCH,
     _ours("one-by-one", "scenes:OneByOne", ("scenes",), modes=("frame",)),
     _ours("guarded", "guard:Guarded", ("guard",)),
@@ -100,7 +103,7 @@ _RELEASED = (
     _released(_DRAW_MANY, *plan.BULK),
     _released(_SPRITE, plan.MOVING, plan.CHANGING, plan.ANIMATED, plan.SINGLE),
     _released(_BLIT, plan.CALLS, plan.SINGLE, plan.CLIPS, plan.UNIFORMS),
-    _released(_TEXT, plan.TEXT_FRAME),
+    _released(_TEXT, plan.TEXT, plan.NUMBERS, plan.TEXT_FRAME),
     _released(_BATCH, plan.SCENES),
     _released(_TILES, plan.TILES),
     _released(_WRITE, plan.WRITE),

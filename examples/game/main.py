@@ -2,6 +2,7 @@
 
 import numpy as np
 from art import CURSOR, VIEW
+from dialogue import Dialogue
 from hud import draw_hud, draw_minimap, portrait_at
 from night import draw_night
 from play import Game
@@ -26,26 +27,37 @@ def draw(manager, game):
     draw_minimap(manager, game)
 
 
+def steer(game, window):
+    """Apply the clicks and the space bar, and return the heading that the keys give."""
+    if window.pressed("mouse_left"):
+        game.select(portrait_at(game, window.mouse) or game.hero_at(window.mouse))
+    if window.pressed("space"):
+        game.use_gift()
+    heading = np.zeros(2)
+    for keys, step in HEADINGS.items():
+        if any(map(window.held, keys)):
+            heading += step
+    return heading
+
+
 def main():
-    game = Game()
+    game, dialogue = Game(), Dialogue()
     with gs.Window((3 * VIEW[0], 3 * VIEW[1]), "Glade", logical_size=VIEW) as window:
         manager = gs.SpriteManager(window.device)
         for dt in window.frames():
             if window.pressed("escape"):
                 break
-            if window.pressed("r"):
+            if dialogue.is_open:  # The world waits, and the keys type.
+                dialogue.update(dt, window)
+            elif window.pressed("r"):
                 game = Game()
-            if window.pressed("mouse_left"):
-                game.select(portrait_at(game, window.mouse) or game.hero_at(window.mouse))
-            if window.pressed("space"):
-                game.use_gift()
-            heading = np.zeros(2)
-            for keys, step in HEADINGS.items():
-                if any(map(window.held, keys)):
-                    heading += step
-            game.update(min(dt, 0.05), heading)  # A long step could jump over a fence.
+            else:
+                game.update(min(dt, 0.05), steer(game, window))  # A long step could jump a fence.
             window.set_cursor(CURSOR.frame_at("pointer", game.time))
             draw(manager, game)
+            if dialogue.is_open:
+                dialogue.draw(manager)
+                manager.finish_draw()
 
 
 if __name__ == "__main__":

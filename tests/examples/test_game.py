@@ -18,7 +18,7 @@ from glsprites.testing import assert_matches
 ROOT = Path(__file__).parents[2]
 GAME, ART = ROOT / "examples/game", ROOT / "glsprites/cli/art"
 VIEW, ZOOM = (384, 216), 3
-INK = "#4a2f35"
+INK, RED = "#4a2f35", "#b5413f"
 
 
 @pytest.fixture(scope="module")
@@ -170,11 +170,11 @@ def places_of(stamp, picture):
     return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
-def lettering(text):
+def lettering(text, color=INK):
     """Return the HUD's text as a stamp, put together from the font's own pixels."""
     glyphs = gs.Sheet.load(ART / "font.png")
     stamp = np.hstack([glyphs[ord(character) - 32].pixels for character in text])
-    stamp[..., :3] = Image.new("RGB", (1, 1), INK).getpixel((0, 0))
+    stamp[..., :3] = Image.new("RGB", (1, 1), color).getpixel((0, 0))
     return stamp
 
 
@@ -203,6 +203,18 @@ def test_playing_it_with_keys_and_a_click(display, need):
                 for line in xdotool("getwindowgeometry", "--shell", window).split()[1:3]
             )
             until(lambda: shows("0/18"))
+            xdotool("mousemove", left + 600, top + 100)
+            xdotool(
+                "type", "Wardx"
+            )  # While the name is typed, its letters neither walk nor restart.
+            until(lambda: places_of(lettering("Wardx"), picture()[170:190]))
+            xdotool("key", "BackSpace")
+            until(lambda: not places_of(lettering("Wardx"), picture()[170:190]))
+            xdotool("key", "Return")
+            until(lambda: places_of(lettering("Ward", RED), picture()[135:155]))
+            until(lambda: places_of(lettering("river."), picture()[150:190]))
+            xdotool("key", "Return")
+            until(lambda: not places_of(lettering("Ward", RED), picture()[135:155]))
             assert feet_of("wanderer_idle") == (192, 108)
             x, y = feet_of("fox_idle")
             assert (x, y) == (156, 96)

@@ -1,6 +1,4 @@
-"""One call of the manager for each sprite, shape or label."""
-
-import tempfile
+"""One call of the manager for each sprite or shape."""
 
 import numpy as np
 
@@ -90,20 +88,4 @@ class Lines(Ours):
         draw_line, width = self.manager.draw_line, self.width
         for start, end, color in zip(*self.poses[pose], strict=True):
             draw_line(start, end, color, width=width)
-        return self.manager.finish_draw(clear=BACKGROUND)
-
-
-class Text(Ours):
-    """One `draw_text` a label."""
-
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        with tempfile.TemporaryDirectory() as folder:
-            self.font = gs.Font.load(scene.save_font(folder))
-        self.positions = rows(scene.poses[0].positions)
-
-    def draw(self, pose: int) -> gs.DrawStats:
-        draw_text, font = self.manager.draw_text, self.font
-        for text, position in zip(self.scene.poses[pose].texts, self.positions, strict=True):
-            draw_text(font, text, position)
         return self.manager.finish_draw(clear=BACKGROUND)
