@@ -56,6 +56,7 @@ _DEGREES = 180 / pi
 _UPRIGHT = SCALED | TINTED  # The traits of a shape.
 _TURNED = _UPRIGHT | TURNED
 _PLAIN_LOOK, _UNSCALED_GROUP = pack_look(), stand_in_patch((1, 1))
+_PLAIN_GROUP, _WHOLE_GROUPS = _PLAIN_LOOK + _UNSCALED_GROUP, whole_group.known
 
 _NOT_GIVEN = object()
 """In the hottest calls a parameter `_star` with this default stands for the `*` before the options.
@@ -221,19 +222,33 @@ class Drawing(Recorder):
             look = pack_look(tint, opacity, scale, rotation, order, shadow_depth)
         if not effect_params is window_z is mask_id is None:
             look = pack_extras(effect_params, window_z, mask_id) + look
-        if (  # A kept layout that is drawn as it stands.
+        if not (
             type(text) is TextLayout
             and (width is reveal is None and anchor is None is outline)
-            and scale is ONE
-            and align == "left"
-            and isinstance(font, Font)
+            and (scale is ONE and align == "left" and type(font) is Font)
         ):
-            x, y = values.point("position", position)
-            group = whole_group.known.get(id(text)) or whole_group(text)
-            self._list.add_group(group, look + _UNSCALED_GROUP, x, y)
-        else:
             placing = position, width, align, anchor, reveal, outline, scale, rotation
             record_text(self._list, font, text, *placing, look)
+            return
+        # A kept layout that is drawn as it stands. The rest is as in `blit`.
+        try:
+            x, y = position
+            if type(x) is int is type(y):
+                x, y = float(x), float(y)
+            if not (type(x) is float is type(y) and -1e15 < x < 1e15 and -1e15 < y < 1e15):
+                raise ValueError
+        except QUICK_CHECK_FAILED:
+            x, y = values.point("position", position)
+        draw_list = self._list
+        singles = draw_list.singles
+        draw_list.groups[len(singles)] = _WHOLE_GROUPS.get(id(text)) or whole_group(text)
+        try:
+            draw_list.coordinates.append(x)
+            draw_list.coordinates.append(y)
+            singles.append(_PLAIN_GROUP if look is _PLAIN_LOOK else look + _UNSCALED_GROUP)
+        except BaseException:
+            draw_list.drop_unfinished()
+            raise
 
     def draw_labels(
         self,

@@ -31,7 +31,7 @@ class DrawList:
     geometry: Geometry
     packed: dict[Hashable, Any]
     _entries: list[Entry]
-    _groups: dict[int, Group]  # By the number of the single that stands in for each.
+    groups: dict[int, Group]  # By the number of the single that stands in for each.
     _pins: list[tuple[int, int, complex]]
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class DrawList:
         with UNIFORMS_LOCK:
             self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
         self.packed, self.owners, self.geometry, self._pins = {}, [], Geometry(), []
-        self._groups = {}
+        self.groups = {}
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
         """Record a single at a position. The hottest paths do the same in place, to save a call."""
@@ -58,14 +58,8 @@ class DrawList:
 
     def add_group(self, group: Group, single: bytes, x: float, y: float) -> None:
         """Record a group, given the single that stands in for it."""
-        self._groups[len(self.singles)] = group
-        try:  # This is `add_single`, written out.
-            self.coordinates.append(x)
-            self.coordinates.append(y)
-            self.singles.append(single)
-        except BaseException:
-            self.drop_unfinished()
-            raise
+        self.groups[len(self.singles)] = group
+        self.add_single(single, x, y, None)
 
     def note_frame(self, frame: Frame | Picture) -> tuple[bytes, bytes]:
         """Keep a frame alive, and put its patch and its plain single in `packed` by its id."""
@@ -143,20 +137,20 @@ class DrawList:
             return entries, None
         records = joined(self.singles)
         spans = [(a, b) for state, run, a, b in entries if state.screen_sized and run is None]
-        if not spans and not self._groups:
+        if not spans and not self.groups:
             return entries, singles_run(records, as_floats(self.coordinates))
-        points = np.array(self.coordinates, np.float64).view(np.complex128)
+        points = as_floats(self.coordinates, "d").view(np.complex128)
         pins = np.zeros_like(points)
         for start, stop in spans:
             pins[start:stop] = points[start:stop]
         for start, stop, point in self._pins:
             pins[start:stop] = point
-        points -= pins
+        points = points - pins
         run = singles_run(records, points.astype(np.complex64).view("<f4"))
         if spans:
             run.looks["pin"] = pretransformed(pins.astype(np.complex64))
-        if self._groups:
-            run, firsts = with_groups(run, records, points, self._groups)
+        if self.groups:
+            run, firsts = with_groups(run, records, points, self.groups)
             entries = [
                 (state, None, firsts.item(a), firsts.item(b))
                 if each is None

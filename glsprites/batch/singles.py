@@ -215,9 +215,9 @@ def as_frame(frame: Frame | Picture) -> Frame:
     return Frame(frame)
 
 
-def as_floats(numbers: list[Any]) -> Array:
-    """Return a float32 array. `struct` reads a list three times as quickly as numpy does."""
-    return np.frombuffer(struct.Struct(f"{len(numbers)}f").pack(*numbers), np.float32)
+def as_floats(numbers: list[Any], code: str = "f") -> Array:
+    """Return float32s, or float64s for the code "d". `struct` is three times as quick as numpy."""
+    return np.frombuffer(struct.Struct(f"{len(numbers)}{code}").pack(*numbers), code)
 
 
 def joined(singles: list[bytes]) -> Array:
