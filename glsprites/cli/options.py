@@ -12,6 +12,7 @@ from glsprites.cli import wildcards
 from glsprites.cli.glyphs import font_sheet
 from glsprites.drawables.tiles.tilemap import TileMap, geometry_of
 from glsprites.files.atomic import write_atomically
+from glsprites.formats.aseprite.chunks import is_aseprite_file
 from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
 from glsprites.formats.parsing import read_bytes, read_json
@@ -26,7 +27,9 @@ _JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 
 def add_source(parser: argparse.ArgumentParser, *, maps: bool = False) -> None:
     """Add what `load_source` needs."""
-    kinds = f"a template, atlas description, animated image, {'Tiled map, ' * maps}folder or font"
+    kinds = (
+        f"a template, atlas, Aseprite file, animated image, {'Tiled map, ' * maps}folder or font"
+    )
     parser.add_argument("source", type=wildcards.one_path, help=kinds)
     add_source_options(parser)
 
@@ -68,8 +71,15 @@ def map_summary(tilemap: TileMap) -> str:
     return f"{geometry.layout} map, {columns}x{rows} cells of {tile} pixels, {layers}"
 
 
-def _is_map(args: argparse.Namespace) -> bool:
+def _is_surely_a_sheet(args: argparse.Namespace) -> bool:
+    """An Aseprite file starts with its size, which may look like the start of a font or a map."""
     if args.format is not None or not args.source.is_file():
+        return True
+    return is_aseprite_file(_head(args.source))
+
+
+def _is_map(args: argparse.Namespace) -> bool:
+    if _is_surely_a_sheet(args):
         return False
     head = _head(args.source)
     if args.source.suffix.lower() in (".tmx", ".tmj") or _XML_MAP.match(head):
@@ -88,7 +98,7 @@ def _head(path: Path) -> bytes:
 
 def load_face(args: argparse.Namespace) -> Face | None:
     """Return the font that the arguments of `add_source` name, or None if it is a sheet."""
-    if args.format is not None or not args.source.is_file():
+    if _is_surely_a_sheet(args):
         return None
     head = _head(args.source)
     bmfont = is_bmfont(head) and not _OTHER_XML.match(head)

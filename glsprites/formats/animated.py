@@ -11,8 +11,11 @@ from PIL import Image
 from PIL.PngImagePlugin import Blend, Disposal
 
 from glsprites.checks.values import Pixels
+from glsprites.errors import AssetError, LimitError
 from glsprites.files.images import open_image, read_pixels, to_rgba
 from glsprites.formats.budget import Budget
+from glsprites.formats.entry import Entry
+from glsprites.formats.faults import warn
 from glsprites.formats.gather import gather
 from glsprites.formats.gif import gif_images
 from glsprites.model.animation import Animation
@@ -35,20 +38,35 @@ class _Patch(NamedTuple):
 def is_animated(path: Path) -> bool:
     """Tell whether an image file holds an animation of more than one frame."""
     with open_image(path) as image:
-        if image.format == "GIF":
-            return len(list(islice(gif_images(path), 2))) > 1
-        return image.format in ("PNG", "WEBP") and getattr(image, "n_frames", 1) > 1
+        return has_more_frames(path, image)
+
+
+def has_more_frames(path: Path, image: Image.Image) -> bool:
+    """Tell the same as `is_animated`, of a file that is open as `image`."""
+    if image.format == "GIF":
+        return len(list(islice(gif_images(path), 2))) > 1
+    return image.format in ("PNG", "WEBP") and getattr(image, "n_frames", 1) > 1
 
 
 def read_animated(path: Path) -> SheetContents:
-    """Read every frame, and one animation of them all named `"default"`."""
-    pictures, durations = [], []
-    with open_image(path) as image:
-        canvas = Image.new("RGBA", image.size)
-        for patch in (_gif_patches if image.format == "GIF" else _patches)(path, image):
-            pictures.append(_show(canvas, patch))
-            # Viewers show a frame that has no delay for a tenth of a second.
-            durations.append(patch.delay or DEFAULT_DURATION)
+    """Read every frame, and one animation of them all named `"default"`.
+
+    Like a viewer, it stops at a damaged frame, since the later ones build on it.
+    """
+    pictures: list[Pixels] = []
+    durations: list[float] = []
+    try:
+        with open_image(path) as image:
+            canvas = Image.new("RGBA", image.size)
+            for patch in (_gif_patches if image.format == "GIF" else _patches)(path, image):
+                pictures.append(_show(canvas, patch))
+                # Viewers show a frame that has no delay for a tenth of a second.
+                durations.append(patch.delay or DEFAULT_DURATION)
+    except AssetError as error:
+        if not pictures or isinstance(error, LimitError):
+            raise
+        warn(f"{error}; the frames from {len(pictures)} on are left out")
+    with Entry({}, str(path)).checking():
         animation = Animation(range(len(pictures)), durations)
     frames = [
         Frame(*place, duration=duration)
@@ -78,6 +96,8 @@ def _gif_patches(path: Path, image: Image.Image) -> Iterator[_Patch]:
         budget.spend_frames(1)
         budget.spend_pixels(max(width * height, image.width * image.height))
     for index, ((x, y, width, height), delay, disposal, data) in enumerate(gif_images(path)):
+        if data is None:
+            raise AssetError(f"{path}: frame {index}: the GIF is cut off")
         file = io.BytesIO(data)
         file.name = f"{path}: frame {index}"
         pixels = read_pixels(file) if width and height else np.zeros((1, 1, 4), np.uint8)

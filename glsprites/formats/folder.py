@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+from glsprites.checks.values import Pixels
 from glsprites.errors import AssetError
-from glsprites.files.images import read_pixels
+from glsprites.files.images import open_image, to_rgba
+from glsprites.formats.animated import has_more_frames
 from glsprites.formats.budget import Budget
+from glsprites.formats.faults import skipping, warn
 from glsprites.formats.gather import gather
 from glsprites.formats.locate import IMAGE_SUFFIXES
 from glsprites.model.frame import Frame, composed
@@ -19,12 +22,30 @@ def read_folder(path: Path) -> SheetContents:
         raise AssetError(f"{path}: the folder holds no images ({', '.join(IMAGE_SUFFIXES)})")
     budget = Budget(path)
     budget.spend_frames(len(files))
+    opened: list[Path] = []
     for file in files:
-        budget.spend_image(file)
-    places = gather([read_pixels(file) for file in files])
+        with skipping():
+            budget.spend_image(file)
+            opened.append(file)
+    names, pictures = [], []
+    for file in opened:
+        with skipping():
+            pictures.append(_first_picture(file))
+            names.append(file.stem)
+    if not names:
+        raise AssetError(f"{path}: neither {files[0].name} nor any other image in it can be read")
     return SheetContents(
-        [Frame(*place, name=file.stem) for file, place in zip(files, places, strict=True)]
+        [Frame(*place, name=name) for name, place in zip(names, gather(pictures), strict=True)]
     )
+
+
+def _first_picture(file: Path) -> Pixels:
+    with open_image(file) as image:
+        pixels = to_rgba(image)
+        is_animated = has_more_frames(file, image)
+    if is_animated:
+        warn(f"{file}: only its first frame is taken; load the file by itself for them all")
+    return pixels
 
 
 def image_files(folder: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from glsprites.checks.values import Rect
-from glsprites.errors import AssetError, LimitError
+from glsprites.errors import LimitError
 from glsprites.files.gif import palette_bytes, past_chunks
 from glsprites.formats.parsing import MAX_PARTS, read_bytes
 
@@ -21,12 +21,15 @@ _CONTROL = b"!\xf9\x04"
 
 
 class GifImage(NamedTuple):
-    """One image's place, delay and disposal code, and that image alone as a GIF file."""
+    """One image's place, delay and disposal code, and that image alone as a GIF file.
+
+    `file` is None for what remains of a file that is cut off.
+    """
 
     rect: Rect
     delay: float
     disposal: int
-    file: bytes
+    file: bytes | None
 
 
 def gif_images(path: Path) -> Iterator[GifImage]:
@@ -54,5 +57,6 @@ def gif_images(path: Path) -> Iterator[GifImage]:
             yield GifImage((x, y, width, height), hundredths / 100, options >> 2 & 7, file)
             control = no_control
     except (IndexError, struct.error):
-        raise AssetError(f"{path}: the GIF is cut off in the block at byte {start}") from None
+        yield GifImage((0, 0, 0, 0), 0, 0, None)
+        return
     raise LimitError(f"{path}: the file is past the limit of {MAX_PARTS:,} parts")

@@ -7,6 +7,8 @@ from glsprites.checks import values
 from glsprites.errors import AssetError
 from glsprites.formats import truetype
 from glsprites.formats.animated import is_animated, read_animated
+from glsprites.formats.aseprite.chunks import is_aseprite_file
+from glsprites.formats.aseprite.reader import read_aseprite_file
 from glsprites.formats.atlas.aseprite import is_aseprite, read_aseprite
 from glsprites.formats.atlas.libgdx import read_libgdx
 from glsprites.formats.atlas.regions import PageImages
@@ -25,7 +27,12 @@ __all__ = ["FORMATS", "PageImages", "read_sheet"]
 
 FORMATS = ("template", "aseprite", "texturepacker", "starling", "libgdx", "animated", "folder")
 
-_IMAGE_READERS = {"template": read_template, "animated": read_animated, "folder": read_folder}
+_IMAGE_READERS = {
+    "template": read_template,
+    "ase": read_aseprite_file,
+    "animated": read_animated,
+    "folder": read_folder,
+}
 _TEXT_SUFFIXES = {".json": "json", ".xml": "starling", ".atlas": "libgdx", ".pack": "libgdx"}
 _OPENINGS = {
     "json": re.compile(rb"(\xef\xbb\xbf)?\s*\{"),
@@ -42,6 +49,8 @@ def read_sheet(
     `image` stands in for the image that a description names; a sequence, for its pages.
     """
     kind = _detect(path) if format is None else values.choice("format", format, FORMATS)
+    if kind == "aseprite" and is_aseprite_file(_head(path)):
+        kind = "ase"
     if kind in _IMAGE_READERS:
         if image is not None:
             raise ValueError(f"image is only for a description file, and {path} holds its own")
@@ -64,8 +73,9 @@ def _detect(path: Path) -> str:
         return "folder"
     suffix = path.suffix.lower()
     if suffix not in IMAGE_SUFFIXES:
-        with path.open("rb") as file:
-            head = file.read(1024)
+        head = _head(path)
+        if is_aseprite_file(head):  # It starts with its size, which may look like "{" or "<".
+            return "ase"
         # Contents come first: engines rename descriptions to ".txt", and JSON to ".atlas".
         for kind, opening in _OPENINGS.items():
             if opening.match(head):
@@ -75,5 +85,10 @@ def _detect(path: Path) -> str:
         if head.startswith(truetype.SIGNATURES) or is_bmfont(head):
             raise AssetError(f"{path}: this is a font, not a sheet; load it with Font.load")
         if suffix in (".ase", ".aseprite"):
-            raise AssetError(f"{path}: use Aseprite's Export Sprite Sheet, and load its JSON data")
+            return "ase"
     return "animated" if is_animated(path) else "template"
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1024)

@@ -68,10 +68,19 @@ def test_an_apngs_poster_is_no_frame(tmp_path):
     assert shown(path) == [[GREEN], [BLUE]]
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp"])
-def test_a_cut_off_file_is_refused(tmp_path, name):
-    rows = np.random.default_rng(0).integers(0, 256, (3, 200, 3))
-    path = save_frames(tmp_path / name, rows)
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("name", ["a.gif", "a.png"])
+def test_a_cut_off_file_gives_the_frames_before_the_cut(tmp_path, name, count):
+    path = save_frames(tmp_path / name, np.random.default_rng(0).integers(0, 256, (count, 200, 3)))
+    whole = shown(path)
     path.write_bytes(path.read_bytes()[:-60])
+    with pytest.warns(UserWarning, match=f"{name}: .*the frames from {count - 1} on are left out"):
+        assert shown(path) == whole[:-1]
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp"])
+def test_a_file_with_no_whole_frame_is_refused(tmp_path, name):
+    path = save_frames(tmp_path / name, np.random.default_rng(0).integers(0, 256, (3, 999, 3)))
+    path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(AssetError, match=name):
         Sheet.load(path)

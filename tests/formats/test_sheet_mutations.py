@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import warnings
 
 import pytest
 from PIL import Image
@@ -14,8 +15,6 @@ from glsprites import AssetError, Sheet
 ROUNDS = int(os.environ.get("GLSPRITES_MUTATIONS", 150))
 WORDS = [b"", b"-1", b"0", b"1e999", b"nan", b"9" * 12, b"9" * 5000, b"0.5", b"true", b"\0", b"\n"]
 VALUES = [None, True, -1, 0, 0.5, 2**31, 10**400, float("inf"), "", "..", "\ud800", [], [[]], {}]
-
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
 def animation(suffix):
@@ -28,12 +27,14 @@ def animation(suffix):
 
 
 def refused(path):
+    """Tell whether the file, or some item of it, was refused."""
     try:
-        Sheet.load(path)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            Sheet.load(path)
     except AssetError as error:
         assert str(path.parent) in str(error)
         return True
-    return False
+    return bool(caught)
 
 
 def damaged(data, rng):

@@ -156,7 +156,7 @@ def test_image_is_refused_where_there_is_no_description(tmp_path):
         ("a.json", '{"frames": []}', "lists no frames"),
         ("a.plist", "<plist/>", "export the sheet for Starling"),
         ("a.atlas", "", "lists no frames"),
-        ("a.aseprite", "\0\0", "Export Sprite Sheet"),
+        ("a.aseprite", "\0\0", "not a sprite that Aseprite saved"),
         ("a.doc", "Dear reader", "not an image"),
     ],
 )

@@ -1,14 +1,13 @@
 """Aseprite's JSON: TexturePacker's layout with durations, inner padding, tags and slices."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
-import numpy as np
-
-from glsprites.checks import values
+from glsprites.errors import AssetError
+from glsprites.formats.aseprite.timeline import slice_marks, tag_animations
 from glsprites.formats.atlas.json_frames import (
     animation_lists,
     frame_entries,
@@ -19,8 +18,11 @@ from glsprites.formats.atlas.json_frames import (
 from glsprites.formats.atlas.regions import Page, PageImages, Region, border_around, cut_frames
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.model.animation import Animation, Direction
+from glsprites.formats.faults import skipping
 from glsprites.model.sheet import SheetContents
+
+# How Aseprite ends a frame's name, unless it is given another format: "slime 2.aseprite".
+_USUAL_ENDING = re.compile(r" \d+\.(ase|aseprite)$", re.IGNORECASE)
 
 
 def is_aseprite(root: Entry) -> bool:
@@ -37,15 +39,20 @@ def read_aseprite(path: Path, root: Entry, images: PageImages | None) -> SheetCo
     budget = Budget(path)
     meta = root.child("meta", {})
     regions = [_unpadded(name, entry) for name, entry in frame_entries(root, budget)]
-    if isinstance(root.fields["frames"], dict):
-        regions = _in_frame_order(regions)
-    budget.spend_steps(len(meta.array("frameTags")) + len(meta.array("slices")))
-    budget.spend_steps(sum(len(piece.array("keys")) for piece in meta.children("slices")))
-    _apply_slices(meta, regions)
-    tags = _tags(root, [region.duration for region in regions], budget)
+    if isinstance(root.fields["frames"], dict) and (named := _numbers_in_names(regions)):
+        # A tool may have sorted the keys as text.
+        regions = [region for _, region in sorted(zip(named, regions, strict=True))]
+    tags, slices = _listed(meta, "frameTags"), _listed(meta, "slices")
+    numbers = _sprite_numbers(regions, _last_tagged(tags))
+    marks = slice_marks(root.where, slices, numbers, budget)
+    for region, (pivot, centre) in zip(regions, marks, strict=True):
+        region.pivot = pivot or region.pivot
+        region.border = border_around(centre, region.untrimmed_size) if centre else region.border
+    durations = [region.duration for region in regions]
+    animations = tag_animations(root.where, tags, numbers, durations, budget)
     frames = cut_frames(path, [Page(path, meta.text("image", ""), regions)], images, budget)
     return SheetContents(
-        frames, named_animations(root, animation_lists(root, budget), frames) | tags
+        frames, named_animations(root, animation_lists(root, budget), frames) | animations
     )
 
 
@@ -61,81 +68,44 @@ def _unpadded(name: str | None, entry: Entry) -> Region:
     return region
 
 
-def _in_frame_order(regions: list[Region]) -> list[Region]:
-    """Restore frame order if a tool has sorted names that differ only in their frame number."""
-    numbered: dict[int, Region] = {}
-    patterns = set()
+def _listed(meta: Entry, key: str) -> list[Any]:
+    with skipping():
+        return meta.array(key) if meta.fields.get(key) else []
+    return []
+
+
+def _numbers_in_names(regions: list[Region]) -> list[int]:
+    """Return the last number of each name, if the names differ in that alone; otherwise none."""
+    numbers, patterns = [], set()
     for region in regions:
         # The name is matched backwards, to find its last number in one pass.
         if match := re.fullmatch(r"(\D*)(\d{1,9})(.*)", (region.name or "")[::-1]):
-            numbered[int(match[2][::-1])] = region
+            numbers.append(int(match[2][::-1]))
             patterns.add((match[1], match[3]))
-    if len(patterns) != 1 or len(numbered) != len(regions):
-        return regions
-    return [numbered[number] for number in sorted(numbered)]
+    return numbers if len(patterns) == 1 and len(set(numbers)) == len(regions) else []
 
 
-def _apply_slices(meta: Entry, regions: list[Region]) -> None:
-    """Give the regions their pivots and borders, which keys measure from the slice's corner."""
-    for index, key in _keys_in_force(meta, "pivot", len(regions)):
-        left, top, _, _ = read_rect(key.child("bounds"))
-        pivot = key.child("pivot")
-        regions[index].pivot = (left + pivot.number("x"), top + pivot.number("y"))
-    for index, key in _keys_in_force(meta, "center", len(regions)):
-        left, top, _, _ = read_rect(key.child("bounds"))
-        x, y, width, height = read_rect(key.child("center"))
-        region = regions[index]
-        region.border = border_around((left + x, top + y, width, height), region.untrimmed_size)
+def _last_tagged(tags: list[Any]) -> int:
+    last = -1
+    for fields in tags:
+        with suppress(AssetError):  # `tag_animations` warns of it.
+            last = max(last, Entry(fields, "").integer("to"))
+    return last
 
 
-def _keys_in_force(meta: Entry, field: str, count: int) -> Iterator[tuple[int, Entry]]:
-    """Yield each frame's index with the key of the first slice that gives it `field`.
+def _sprite_numbers(regions: list[Region], last_tagged: int) -> Sequence[int]:
+    """Return each frame's number in the sprite, which an export of only some frames has in names.
 
-    A key holds from its frame until the slice's next key. One with empty bounds hides the slice.
+    A name's format may also count from 1, or hold some other number. So a way of counting that ends
+    where the tags end is preferred.
     """
-    keys: list[Entry] = []
-    chosen = np.full(count, -1, np.int32)
-    for piece in reversed(list(meta.children("slices"))):
-        piece.where = f"{meta.where}: slice {piece.text('name', '')[:200]!r}"
-        starts = {key.integer("frame", 0, minimum=0): key for key in piece.children("keys")}
-        stop = count
-        for start in sorted(starts, reverse=True):
-            key = starts[start]
-            if field in key and all(read_rect(key.child("bounds"))[2:]):
-                chosen[start:stop] = len(keys)
-                keys.append(key)
-            stop = start
-    return ((index, keys[key]) for index, key in enumerate(chosen.tolist()) if key >= 0)
-
-
-def _tags(root: Entry, durations: Sequence[float], budget: Budget) -> dict[str, Animation]:
-    animations: dict[str, Animation] = {}
-    uses: Counter[str] = Counter()
-    for tag in root.child("meta", {}).children("frameTags"):
-        name = key = tag.text("name")
-        tag.where = f"{root.where}: tag {name!r}"
-        while key in animations:
-            uses[name] += 1
-            key = f"{name}#{uses[name] + 1}"
-        with tag.checking():
-            indexes = _playing_order(tag, len(durations), budget)
-            animations[key] = Animation(indexes, [durations[index] for index in indexes])
-    return animations
-
-
-def _playing_order(tag: Entry, count: int, budget: Budget) -> list[int]:
-    """Return a tag's frames with its repeats written out. A ping-pong repeats at each turn."""
-    first, last = tag.integer("from"), tag.integer("to")
-    if not 0 <= first <= last < count:
-        raise tag.error(
-            f"it runs from frame {first} to {last}, but the frames are 0 to {count - 1}"
-        )
-    direction = values.choice("'direction'", tag.text("direction", "forward"), get_args(Direction))
-    repeat = tag.integer("repeat", 0, minimum=0)
-    bounces = direction.startswith("pingpong") and first < last
-    budget.spend_steps((last - first + 1) * (repeat or 1 + bounces))
-    order = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
-    if not bounces:
-        return order * (repeat or 1)
-    cycle = order + order[-2:0:-1]
-    return (cycle * (repeat // 2 + 1))[: repeat * (last - first) + 1] if repeat else cycle
+    positions = range(len(regions))
+    named = _numbers_in_names(regions)
+    if not named or named != sorted(named):
+        return positions
+    is_usual = _USUAL_ENDING.search(regions[0].name or "")
+    if named[0] == 1 and named[-1] - 1 == last_tagged:
+        return [number - 1 for number in named]
+    if is_usual or last_tagged >= len(regions):
+        return named
+    return named if named[0] == 0 and last_tagged != positions[-1] else positions

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from sheet_files import aseprite, save, xywh
+from sheet_files import as_array, aseprite, save, xywh
 
-from glsprites import AssetError, Sheet
+from glsprites import Sheet
 
 
 def tag(**fields):
@@ -45,15 +45,86 @@ def test_tags_that_share_a_name_are_all_kept(tmp_path):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"to": 4}, "frame 1 to 4, but the frames are 0 to 3"),
+        ({"from": 4, "to": 5}, "frame 4 to 5, and the sheet has no such frame"),
+        ({"to": None}, "'to' is missing"),
         ({"to": 0}, "frame 1 to 0"),
         ({"direction": "sideways"}, "'direction' must be one of"),
         ({"repeat": "often"}, "'repeat' must be a whole number"),
     ],
 )
-def test_a_bad_tag_is_named(tmp_path, fields, message):
-    with pytest.raises(AssetError, match=f"hero.json: tag 'go': .*{message}"):
-        Sheet.load(aseprite(tmp_path, frameTags=[tag(**fields)]))
+def test_a_bad_tag_is_named_and_the_rest_loads(tmp_path, fields, message):
+    with pytest.warns(UserWarning, match=f"hero.json: tag 'go': .*{message}"):
+        sheet = Sheet.load(aseprite(tmp_path, frameTags=[tag(**fields), tag(name="on")]))
+    assert list(sheet.animations) == ["on"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_empty_and_missing_fields_take_their_defaults(tmp_path):
+    tags = [tag(direction="", repeat=""), tag(name=None), tag(name=7)]
+    animations = Sheet.load(aseprite(tmp_path, frameTags=tags, slices="")).animations
+    assert list(animations) == ["go", "", "7"]
+    assert {animation.indexes for animation in animations.values()} == {(1, 2, 3)}
+
+
+def test_user_data_may_hold_raw_newlines_and_another_encoding(tmp_path):
+    path = aseprite(tmp_path, frameTags=[tag(data="NOTE")])
+    path.write_bytes(path.read_bytes().replace(b"NOTE", b"hit\r\n\tcaf\xe9"))
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert Sheet.load(path).animations["go"].indexes == (1, 2, 3)
+
+
+def exported(folder, pattern, numbers, **meta):
+    """Write an array of four frames with those numbers in their names."""
+    path = aseprite(folder, **meta)
+    root = json.loads(path.read_text())
+    names = map(pattern.format, numbers)
+    root["frames"] = as_array(dict(zip(names, root["frames"].values(), strict=True)))
+    return save(path, root)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("pattern", "numbers", "span", "indexes"),
+    [
+        ("slime {}.aseprite", [0, 2, 3, 4], (2, 3), (1, 2)),  # An empty frame was left out.
+        ("slime {}.aseprite", [1, 2, 3, 4], (2, 4), (1, 2, 3)),
+        ("slime {}.ase", [2, 3, 4, 5], (2, 3), (0, 1)),  # Only some frames were exported.
+        ("{}", [0, 1, 5, 6], (5, 6), (2, 3)),
+        ("{}", [0, 2, 3, 4], (2, 2), (1,)),
+        ("run_{:03}", [10, 11, 12, 13], (11, 12), (1, 2)),
+        ("slime {}.aseprite", [1, 2, 3, 4], (2, 3), (2, 3)),  # Names count from 1.
+        ("run_{:03}", [1, 2, 3, 4], (0, 1), (0, 1)),
+        ("run_{:03}", [1, 3, 4, 5], (3, 4), (2, 3)),
+        ("run_{}", [100, 101, 102, 103], (0, 1), (0, 1)),  # Numbers that are not the sprite's.
+        ("angle_{}", [0, 90, 180, 270], (1, 3), (1, 2, 3)),
+        ("{}", [3, 2, 1, 0], (0, 1), (0, 1)),
+    ],
+)
+def test_tags_count_the_sprites_frames(tmp_path, pattern, numbers, span, indexes):
+    tags = [{"name": "go", "from": span[0], "to": span[1]}]
+    animation = Sheet.load(exported(tmp_path, pattern, numbers, frameTags=tags)).animations["go"]
+    assert animation.indexes == indexes
+    assert animation.durations == tuple((index + 1) / 10 for index in indexes)
+
+
+def test_a_tag_plays_those_of_its_frames_that_were_exported(tmp_path):
+    tags = [tag(name="rest", to=1), tag(to=5, direction="pingpong")]
+    with pytest.warns(UserWarning) as caught:
+        sheet = Sheet.load(exported(tmp_path, "a {}.aseprite", [2, 4, 5, 6], frameTags=tags))
+    assert {name: a.indexes for name, a in sheet.animations.items()} == {"go": (0, 1, 2, 1)}
+    rest, go = (str(warning.message) for warning in caught)
+    assert "tag 'rest'" in rest and "tag 'go'" in go and "only the 3" in go
+
+
+def test_slice_keys_count_the_sprites_frames(tmp_path):
+    slices = [{"keys": [key(0, 1), key(3, 3), key(6, 5)]}]
+    sheet = Sheet.load(exported(tmp_path, "a {}.ase", [2, 4, 5, 6], frameTags=[], slices=slices))
+    assert [frame.anchor[0] - frame.untrimmed[0] for frame in sheet] == [2, 4, 4, 6]
+
+
+def test_a_bad_slice_is_named_and_the_rest_loads(tmp_path):
+    with pytest.warns(UserWarning, match="hero.json: slice 's': .*'bounds' is missing"):
+        assert pivots(tmp_path, [{"pivot": xywh(0, 0)}, key(2, 1)], [key(0, 3)]) == [(4, 3)] * 4
 
 
 def pivots(folder, *slices):
