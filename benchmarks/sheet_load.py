@@ -6,6 +6,7 @@ Run: python benchmarks/sheet_load.py
 """
 
 import json
+import plistlib
 import tempfile
 import time
 from pathlib import Path
@@ -71,6 +72,14 @@ def libgdx(folder, count):
     return write(folder / "sheet.atlas", f"sheet.png\n{body}")
 
 
+def plist(folder, count):
+    frames = {
+        name: {"frame": f"{{{{{x},{y}}},{{{SIDE},{SIDE}}}}}", "rotated": turn}
+        for name, x, y, turn in cells(folder, count)
+    }
+    return write(folder / "sheet.plist", plistlib.dumps({"frames": frames}).decode())
+
+
 def gif(folder, count):
     first, *rest = map(Image.fromarray, noise(count, SIDE, SIDE))
     first.save(folder / "sheet.gif", save_all=True, append_images=rest, duration=80)
@@ -98,7 +107,7 @@ def best_seconds(make, count):
 
 def main():
     print(f"{'CPU time':14}{COUNTS[0]:>9,}{COUNTS[1]:>10,}  ratio")
-    for make in (aseprite, texturepacker, starling, libgdx, gif, images):
+    for make in (aseprite, texturepacker, starling, libgdx, plist, gif, images):
         few, many = (best_seconds(make, count) for count in COUNTS)
         print(f"{make.__name__:14}{few * 1e3:6.0f} ms{many * 1e3:7.0f} ms{many / few:7.1f}")
 

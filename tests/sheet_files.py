@@ -4,6 +4,7 @@ Every pose has a marker on `PIVOT`, and differs from the others in size, trim an
 """
 
 import json
+import plistlib
 from typing import NamedTuple
 
 import numpy as np
@@ -160,8 +161,28 @@ def libgdx_new(folder):
     return save(folder / "hero.atlas", text)
 
 
+def plist(folder, format=2, form=plistlib.FMT_XML):
+    """Offsets are between centres, with y up. Format 0 cannot say that a frame is rotated."""
+    save_page(folder / "page.png", CLOCKWISE if format else None)
+    frames = {}
+    for index, ((width, height), (x, y, w, h), rotated) in enumerate(POSES):
+        left, across, up = 1 + 20 * index, x + (w - width) / 2, (height - h) / 2 - y
+        rect, offset = f"{{{{{left},2}},{{{w},{h}}}}}", f"{{{across},{up}}}"
+        whole = f"{{{width}, {height}}}"
+        frames[NAMES[index]] = [
+            {"x": left, "y": 2, "width": w, "height": h, "offsetX": across, "offsetY": up}
+            | {"originalWidth": width, "originalHeight": height},
+            {"frame": rect, "offset": offset, "sourceSize": whole, "rotated": rotated},
+            {"textureRect": rect, "spriteSize": f"{{{w},{h}}}", "spriteOffset": offset}
+            | {"spriteSourceSize": whole, "textureRotated": rotated, "aliases": []},
+        ][(0, 1, 1, 2)[format]]
+    root = {"frames": frames, "metadata": {"format": format, "textureFileName": "page.png"}}
+    (folder / "hero.plist").write_bytes(plistlib.dumps(root, fmt=form))
+    return folder / "hero.plist"
+
+
 WITH_PIVOTS = [texturepacker_hash, texturepacker_array, phaser, aseprite, starling]
-WRITERS = [*WITH_PIVOTS, libgdx_old, libgdx_new]
+WRITERS = [*WITH_PIVOTS, libgdx_old, libgdx_new, plist]
 
 
 def summary(sheet):

@@ -1,14 +1,14 @@
 """`Font` and `Span`, the public classes. `formats.fonts` reads fonts, and `text` sets text."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Any, Self, TypeAlias, get_args
 
 from glsprites.assets.text_layout import TextLayout
 from glsprites.checks import values
-from glsprites.checks.values import Color, Size, StrPath
+from glsprites.checks.values import Color, Size
+from glsprites.files.bundles import AssetPath, as_path, is_path
+from glsprites.formats.bmfont.sources import FontImages
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face, read_fallback
 from glsprites.formats.truetype import TrueTypeFace
 from glsprites.model.face import Face
@@ -59,37 +59,35 @@ class Font:
     @classmethod
     def load(
         cls,
-        path: StrPath,
+        path: AssetPath,
         *,
         size: float | None = None,
         antialias: bool = True,
         filter: Filter = "nearest",
-        image: StrPath | Sequence[StrPath] | None = None,
+        image: FontImages | None = None,
         weight: float | None = None,
-        fallback: "StrPath | Font | Sequence[StrPath | Font]" = (),
+        fallback: "AssetPath | Font | Sequence[AssetPath | Font]" = (),
     ) -> "Font":
         """Read a TrueType or OpenType font, a BMFont (text, XML or binary) or a template.
 
         `size` is the em of a TrueType or OpenType font in pixels, 16 if it is not given; the
         other kinds have one size and refuse it. `antialias=False` draws such a font with hard
-        edges, as pixel fonts need. `filter` is that of the glyphs' textures. `image` is the path
-        of a BMFont's page, or one for each page, to use in place of those that the file names.
+        edges, as pixel fonts need. `filter` is that of the glyphs' textures. `image` stands in
+        for a BMFont's page: a texture, a frame or what `Texture` takes, or a list for several.
 
         `weight` is a variable font's, such as 400 for regular and 700 for bold. `fallback` has
         fonts to try in turn for a missing character, or paths to load at this font's size.
         Raises `AssetError` for a file that cannot be understood.
         """
         values.choice("filter", filter, get_args(Filter))
-        pages = [image] if isinstance(image, str | os.PathLike) else image
-        images = None if pages is None else [Path(page) for page in pages]
         weight = None if weight is None else values.number("weight", weight)
-        face = read_face(Path(path), size, antialias, filter, images, weight)
+        face = read_face(as_path(path), size, antialias, filter, image, weight)
         others: list[Face | SharedFace] = []
         for each in fallback if isinstance(fallback, list | tuple) else [fallback]:
             if isinstance(each, Font):
                 others += each._typesetter.faces
-            elif isinstance(each, str | os.PathLike):
-                others.append(read_fallback(Path(each), face, antialias, weight))
+            elif is_path(each):
+                others.append(read_fallback(as_path(each), face, antialias, weight))
             else:
                 raise TypeError(f"fallback must hold fonts or paths, not {each!r}")
         return cls(face, *others)

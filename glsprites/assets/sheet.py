@@ -1,15 +1,15 @@
 """`Sheet`, the public class for frames and their animations. `formats` reads and writes them."""
 
-import os
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, cast, overload
 
 import numpy as np
 
 from glsprites.checks import values
 from glsprites.checks.values import Array, Numbers, StrPath
+from glsprites.files.bundles import AssetPath, as_path, is_path
 from glsprites.files.images import ImageSource
 from glsprites.files.previews import MOST_FRAMES, contact_sheet_png
 from glsprites.formats.sheets import PageImages, read_sheet
@@ -30,6 +30,27 @@ class FrameTable(NamedTuple):
     pictures: tuple[Picture, ...]
 
 
+class _TableFrames(Sequence[Frame]):
+    """The frames of a table, each made when it is first asked for."""
+
+    def __init__(self, table: FrameTable) -> None:
+        self._table = table
+        self._made: dict[int, Frame] = {}
+
+    def __getitem__(self, key: Any) -> Any:
+        index = range(len(self))[key]
+        if isinstance(index, range):
+            return [self[each] for each in index]
+        if index not in self._made:
+            rects, anchors, picture_indexes, pictures = self._table
+            rect, anchor = rects[index].astype(int).tolist(), anchors[index].tolist()
+            self._made.setdefault(index, Frame(pictures[picture_indexes[index]], rect, anchor))
+        return self._made[index]
+
+    def __len__(self) -> int:
+        return len(self._table.rects)
+
+
 class Sheet(Sequence[Frame]):
     """A fixed sequence of frames, indexed by number or by name, with named `animations`.
 
@@ -39,7 +60,7 @@ class Sheet(Sequence[Frame]):
     def __init__(
         self, frames: Iterable[Frame], *, animations: Mapping[str, Animation] | None = None
     ) -> None:
-        self._frames = tuple(frames)
+        self._frames: Sequence[Frame] = tuple(frames)
         self._characters: str | None = None  # Kept for a font, so that it can be saved as one.
         self._frame_table: FrameTable | None = None
         self._names: dict[str, int] = {}
@@ -54,24 +75,25 @@ class Sheet(Sequence[Frame]):
     @classmethod
     def load(
         cls,
-        path: StrPath,
+        path: AssetPath,
         *,
         format: str | None = None,
         anchor: Anchor | None = None,
         image: PageImages | None = None,
         filter: Filter | None = None,
     ) -> "Sheet":
-        """Read an extended template, an atlas description, an animated image or a folder.
+        """Read an extended template, an atlas, an Aseprite file, an animated image or a folder.
 
         `format` names the format where the file does not show it. `anchor` replaces every
         frame's anchor; see `Frame.with_anchor`. `image` stands in for the picture that an atlas
         description names; give a sequence for several pages. `filter` is set on all the textures.
         Raises `AssetError` for a file that cannot be understood.
         """
-        if format is None and image is None and is_unpacked(Path(path)):
-            contents = read_unpacked(Path(path))
+        path = as_path(path)
+        if format is None and image is None and is_unpacked(path):
+            contents = read_unpacked(path)
         else:
-            contents = read_sheet(Path(path), format, image)
+            contents = read_sheet(path, format, image)
         if anchor is not None:
             contents.frames = [frame.with_anchor(anchor) for frame in contents.frames]
         if filter is not None:
@@ -113,7 +135,7 @@ class Sheet(Sequence[Frame]):
         anchor: Anchor = (0, 0),
     ) -> "Sheet":
         """Make a frame of each image or texture. A mapping's keys become the frames' names."""
-        if isinstance(images, str | os.PathLike):
+        if is_path(images):
             raise TypeError("images must be a sequence or a mapping; Sheet.load reads a path")
         if isinstance(images, np.ndarray) and images.shape[2:] in ((3,), (4,)):
             # Each of its rows would pass for a grey image, 3 or 4 pixels wide.
@@ -166,7 +188,7 @@ class Sheet(Sequence[Frame]):
             characters = self._characters and self._characters[key]
             return sheet_of(SheetContents(list(self._frames[key]), {}, characters))
         try:
-            return self._frames[self.index(key) if isinstance(key, str) else key]
+            return self._frames[self.index(key) if isinstance(key, str) else cast(int, key)]
         except IndexError:
             raise IndexError(f"frame {key} is outside a sheet of {len(self)} frames") from None
         except TypeError:
@@ -210,6 +232,13 @@ def sheet_of(contents: SheetContents, cls: type[Sheet] = Sheet) -> Sheet:
     """Return a sheet of what a reader returned, including a font's characters."""
     sheet = cls(contents.frames, animations=contents.animations)
     sheet._characters = contents.characters
+    return sheet
+
+
+def sheet_of_table(table: FrameTable) -> Sheet:
+    """Return a sheet of unnamed frames, which takes no time for those that are never asked for."""
+    sheet = Sheet(())
+    sheet._frames, sheet._frame_table = _TableFrames(table), table
     return sheet
 
 

@@ -54,6 +54,8 @@ def _read(deferred: Deferred, state: State, view: View) -> list[Command]:
         is_map = isinstance(payload, Run) and "pin" not in payload.looks
         if payload:  # A map is always in the world, so it is never screen-sized.
             own = state._replace(screen_sized=False) if state.screen_sized and is_map else state
+            if isinstance(payload, Run) and payload.blend:
+                own = own._replace(blend=payload.blend)
             commands.append(Command(own, payload, 0, len(payload)))
     return commands
 

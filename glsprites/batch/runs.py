@@ -21,6 +21,7 @@ from glsprites.batch.quads import (
     sheet_table,
     traits_of,
 )
+from glsprites.batch.state import Blend
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array
 
@@ -33,7 +34,8 @@ class Run:
 
     Without `indexes` they are the whole table, and without `points` they are finished already.
     `looks` has an array for each look option that is not left as the table has it. `scenes` is
-    for a `SceneBatch`, and ascends. `are_tiles` gives every quad the trait `TILE`.
+    for a `SceneBatch`, and ascends. `are_tiles` gives every quad the trait `TILE`. A map's
+    layer may have a `blend` of its own, which its command's state takes.
     """
 
     table: QuadTable
@@ -42,6 +44,7 @@ class Run:
     looks: dict[str, Array] = field(default_factory=dict)
     scenes: Array | None = None
     are_tiles: bool = False
+    blend: Blend | None = None
 
     def __len__(self) -> int:
         return len(self.table.quads if self.indexes is None else self.indexes)

@@ -1,22 +1,21 @@
 """Turns image files, Pillow images and arrays into straight RGBA pixels."""
 
 import io
-import os
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
-from glsprites.checks.values import Array, Pixels, StrPath
+from glsprites.checks.values import Array, Pixels
 from glsprites.errors import AssetError, LimitError
 from glsprites.files.arrays import ARRAYS_TAKEN, as_rgba, checked_array
+from glsprites.files.bundles import AssetPath, as_path, is_path
 from glsprites.files.opening import open_quietly
 
-ImageSource: TypeAlias = StrPath | IO[bytes] | Image.Image | Array
+ImageSource: TypeAlias = AssetPath | IO[bytes] | Image.Image | Array
 
 MAX_PIXELS = 8192 * 8192
 """The most pixels that are decoded from one file."""
@@ -34,7 +33,7 @@ _HOW_TO_LOAD_ANYWAY = (
 def check_source(source: object) -> None:
     """Raise `TypeError` unless `source` is a kind of thing that pixels can be read from."""
     is_file = callable(getattr(source, "read", None))
-    if not is_file and not isinstance(source, str | os.PathLike | Image.Image | np.ndarray):
+    if not (is_file or isinstance(source, Image.Image | np.ndarray) or is_path(source)):
         raise _wrong_type(source)
 
 
@@ -51,12 +50,13 @@ def read_pixels(source: ImageSource) -> Pixels:
 
 
 @contextmanager
-def open_image(source: StrPath | IO[bytes]) -> Iterator[Image.Image]:
+def open_image(source: AssetPath | IO[bytes]) -> Iterator[Image.Image]:
     """Open an image file. A decoding failure inside the block becomes an `AssetError`."""
-    if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file, open_image(file) as image:
+    if is_path(source):
+        with as_path(source).open("rb") as file, open_image(file) as image:
             yield image
         return
+    source = cast(IO[bytes], source)
     if isinstance(source, io.TextIOBase):
         raise TypeError("an image file must be opened in binary mode ('rb')")
     name = getattr(source, "name", "the image")

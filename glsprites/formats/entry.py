@@ -16,7 +16,8 @@ class Entry:
     """A JSON object, an XML element's attributes or a group of key-value lines.
 
     `where` starts every message, as in `"hero.json: frame 'walk_0'"`. Numbers and flags may be
-    spelled as text. A null field counts as missing, and one with no `default` is required.
+    spelled as text. A null field counts as missing, as does an empty number or flag, and one with
+    no `default` is required. The `optional_` methods are for fields that drawing can do without.
     """
 
     def __init__(self, fields: object, where: str) -> None:
@@ -51,11 +52,11 @@ class Entry:
 
     def number(self, key: str, default: float | None = None) -> float:
         """Return a number within ±2³²."""
-        return self._number(key, self._get(key, default), "a number")
+        return self._number(key, self._filled(key, default), "a number")
 
     def integer(self, key: str, default: int | None = None, *, minimum: int | None = None) -> int:
         """Return a whole number within ±2³². One written as 3.0 counts."""
-        value = self._integer(key, self._get(key, default), "a whole number")
+        value = self._integer(key, self._filled(key, default), "a whole number")
         if minimum is not None and value < minimum:
             raise self._wrong(key, f"at least {minimum}")
         return value
@@ -63,14 +64,18 @@ class Entry:
     def integers(self, key: str, count: int, default: str | None = None) -> tuple[int, ...]:
         """Return `count` whole numbers from text such as `"3, 4"`."""
         wanted = f"{count} whole numbers with commas between"
-        parts = self.text(key, default).split(",", count)
-        if len(parts) != count:
-            raise self._wrong(key, wanted)
+        parts = self._parts(key, count, default, wanted)
         return tuple(self._integer(key, part, wanted) for part in parts)
+
+    def numbers(self, key: str, count: int, default: str | None = None) -> tuple[float, ...]:
+        """Return `count` numbers from text such as `"3, 4.5"` or `"{{0, 0}, {3, 4.5}}"`."""
+        wanted = f"{count} numbers with commas between"
+        parts = self._parts(key, count, default, wanted)
+        return tuple(self._number(key, part.strip("{} \t\n"), wanted) for part in parts)
 
     def flag(self, key: str, default: bool = False) -> bool:
         """Return true or false, which may also be written as 1 or 0."""
-        word = str(self._get(key, default)).strip().lower()
+        word = str(self._filled(key, default)).strip().lower()
         if word not in _FLAGS:
             raise self._wrong(key, "true or false")
         return _FLAGS[word]
@@ -91,6 +96,26 @@ class Entry:
         for index, fields in enumerate(self.array(key)):
             yield Entry(fields, f"{self.where}: {key}[{index}]")
 
+    def optional_text(self, key: str) -> str:
+        """Return a string, or an empty one if the field holds anything else."""
+        return value if isinstance(value := self.fields.get(key), str) else ""
+
+    def optional_integer(self, key: str, default: int) -> int:
+        """Return the nearest whole number, or `default` if the field holds no number."""
+        try:
+            return round(self.number(key, default))
+        except AssetError:
+            return default
+
+    def optional_flag(self, key: str) -> bool:
+        """Return whether the field holds true."""
+        return _FLAGS.get(str(self.fields.get(key)).strip().lower(), False)
+
+    def optional_child(self, key: str) -> "Entry":
+        """Return a nested object, or an empty one if the field holds anything else."""
+        fields = self.fields.get(key)
+        return Entry(fields if isinstance(fields, dict) else {}, f"{self.where}: {key}")
+
     def members(self) -> list[tuple[str, Any]]:
         """Return every key and value in the file's order, repeated keys included."""
         fields = self.fields
@@ -101,6 +126,16 @@ class Entry:
         if value is None and default is None:
             raise self.error(f"{key!r} is missing")
         return default if value is None else value
+
+    def _filled(self, key: str, default: object) -> Any:
+        value = self._get(key, default)
+        return default if value == "" and default is not None else value
+
+    def _parts(self, key: str, count: int, default: str | None, wanted: str) -> list[str]:
+        parts = (self.text(key, default) or default or "").split(",", count)
+        if len(parts) != count:
+            raise self._wrong(key, wanted)
+        return parts
 
     def _number(self, key: str, value: Any, wanted: str) -> float:
         try:

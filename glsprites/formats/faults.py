@@ -2,12 +2,14 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from glsprites.errors import AssetError, LimitError
 
 _OWN_MODULES = ("glsprites.", "contextlib")
+_MOST_WARNINGS = 20
 
 
 def warn(message: str) -> None:
@@ -18,15 +20,25 @@ def warn(message: str) -> None:
     warnings.warn(message, stacklevel=level)
 
 
+def warn_of_first(path: Path, faults: Sequence[str]) -> None:
+    """Warn of each of a file's faults, but only count those after the first screenful."""
+    for fault in faults[:_MOST_WARNINGS]:
+        warn(fault)
+    if len(faults) > _MOST_WARNINGS:
+        warn(f"{path}: and {len(faults) - _MOST_WARNINGS:,} more faults")
+
+
 @contextmanager
-def skipping(outcome: str = "it is left out") -> Iterator[None]:
+def skipping(
+    outcome: str = "it is left out", report: Callable[[str], None] = warn
+) -> Iterator[None]:
     """Turn the block's `AssetError` into a warning that ends with `outcome`.
 
-    A file that is past a limit is still refused.
+    A file that is past a limit is still refused. `report` may keep the message for later.
     """
     try:
         yield
     except LimitError:
         raise
     except AssetError as error:
-        warn(f"{error}; {outcome}")
+        report(f"{error}; {outcome}")

@@ -8,6 +8,7 @@ from glsprites.errors import AssetError
 from glsprites.formats import truetype
 from glsprites.formats.bmfont.reader import read_bmfont
 from glsprites.formats.bmfont.records import is_bmfont
+from glsprites.formats.bmfont.sources import FontImages
 from glsprites.formats.parsing import read_bytes
 from glsprites.formats.template.notes import FIRST_CHARACTER
 from glsprites.formats.template.reader import read_template
@@ -28,7 +29,7 @@ def read_face(
     size: float | None,
     antialias: bool,
     filter: Filter,
-    images: list[Path] | None,
+    images: FontImages | None,
     weight: float | None = None,
 ) -> Face:
     """Read a font in the format that its first bytes show, or else that its name suggests."""
@@ -71,7 +72,7 @@ def _read(
     size: float,
     antialias: bool,
     filter: Filter,
-    images: list[Path] | None,
+    images: FontImages | None,
     weight: float | None,
 ) -> Face:
     if kind == "bmfont":

@@ -1,6 +1,7 @@
 """Finds the files that a description names, though it was written on another computer."""
 
 import unicodedata
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -11,20 +12,27 @@ IMAGE_SUFFIXES = (".png", ".webp", ".gif", ".bmp", ".tga", ".jpg", ".jpeg", ".ti
 # Only these are searched: any other subfolder may hold another sprite's "sheet.png".
 _IMAGE_FOLDERS = ("images", "img", "textures")
 _LONGEST_PATH = 4096
+_LONGEST_TAIL = 8
 
 
-def find_file(description: Path, named: str) -> Path:
+def find_file(description: Path, named: str, *, search: Sequence[Path] = ()) -> Path:
     """Return the file at the path `named`, or else the one of that base name beside `description`.
 
+    The folders of `search` come between the two, and may hold any end of the path.
     Backslashes separate folders, and letter case matters only where it tells two files apart.
     """
     candidates = _as_named(named)
-    if found := _first(description.parent, candidates):
+    if found := _searched(description, named, search) or _first(description.parent, candidates):
         return found
-    raise AssetError(f"{description}: cannot find the file {named!r}; tried {_listed(candidates)}")
+    raise AssetError(
+        f"{description}: cannot find the file {named!r}; tried {_listed(candidates)}"
+        f"{_also_in(search)}"
+    )
 
 
-def find_image(description: Path, named: str, *, own_stem: bool = True) -> Path:
+def find_image(
+    description: Path, named: str, *, own_stem: bool = True, search: Sequence[Path] = ()
+) -> Path:
     """Like `find_file`, then try the description's own stem, then the usual image subfolders.
 
     `named` may be empty. Turn `own_stem` off where the description names several images.
@@ -38,12 +46,42 @@ def find_image(description: Path, named: str, *, own_stem: bool = True) -> Path:
         beside += map(PurePosixPath, names)
     candidates += beside
     below = [folder / name for folder in _IMAGE_FOLDERS for name in beside]
-    if found := _first(description.parent, candidates + below):
+    found = _searched(description, named, search) or _first(description.parent, candidates + below)
+    if found:
         return found
     raise AssetError(
         f"{description}: cannot find {f'the image {named!r}' if named else 'its image'}; "
         f"tried {_listed(candidates)} in its folder and in {'/, '.join(_IMAGE_FOLDERS)}/"
+        f"{_also_in(search)}"
     )
+
+
+def files_above(folder: Path, suffix: str) -> Iterator[list[Path]]:
+    """Yield the files with a suffix in a folder, and then in each above it that has any."""
+    for each in (folder, *folder.parents):
+        found = []
+        with suppress(OSError):
+            found = [
+                path for path in each.iterdir() if path.name.endswith(suffix) and path.is_file()
+            ]
+        if found:
+            yield sorted(found, key=str)
+
+
+def _searched(description: Path, named: str, search: Sequence[Path]) -> Path | None:
+    """Return the file where it is named, or else the longest end of its path in any folder."""
+    if not search or not (candidates := _as_named(named)):
+        return None
+    path = candidates[0]
+    parts = path.relative_to(path.anchor).parts[-_LONGEST_TAIL:]
+    tails = [parts[start:] for start in range(len(parts)) if ".." not in parts[start:]]
+    places = [(description.parent, path)]
+    places += [(folder, PurePosixPath(*tail)) for tail in tails for folder in search]
+    return next(filter(None, (_first(folder, [name]) for folder, name in places)), None)
+
+
+def _also_in(search: Sequence[Path]) -> str:
+    return f", and in {', '.join(map(str, search))}" if search else ""
 
 
 def _as_named(named: str) -> list[PurePosixPath]:

@@ -34,11 +34,9 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Return a UTF-8 file's text, with its line ends as they are."""
-    try:
-        return _uncrowded(path, b"\n\r").decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise AssetError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+    """Return a Unicode file's text, with its line ends as they are, and U+FFFD for other bytes."""
+    data = _uncrowded(path, b"\n\r")
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def read_json(path: Path) -> Any:
@@ -58,8 +56,11 @@ def read_json(path: Path) -> Any:
     return root
 
 
-def read_xml(path: Path) -> Element:
-    """Return an XML file's root. A DOCTYPE may name a DTD, which is never fetched."""
+def read_xml(path: Path, mended: str | None = None) -> Element:
+    """Return an XML file's root. A DOCTYPE may name a DTD, which is never fetched.
+
+    `mended` is parsed in place of the file's own text.
+    """
 
     def check_doctype(name: str, system: object, public: object, has_declarations: int) -> None:
         if has_declarations:
@@ -74,7 +75,7 @@ def read_xml(path: Path) -> Element:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
-        parser.Parse(data, True)
+        parser.Parse(data if mended is None else mended, True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise AssetError(f"{path}: cannot read the XML ({error})") from None
     root = builder.close()

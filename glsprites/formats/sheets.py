@@ -11,6 +11,7 @@ from glsprites.formats.aseprite.chunks import is_aseprite_file
 from glsprites.formats.aseprite.reader import read_aseprite_file
 from glsprites.formats.atlas.aseprite import is_aseprite, read_aseprite
 from glsprites.formats.atlas.libgdx import read_libgdx
+from glsprites.formats.atlas.plist import read_plist
 from glsprites.formats.atlas.regions import PageImages
 from glsprites.formats.atlas.starling import read_starling
 from glsprites.formats.atlas.texturepacker import read_texturepacker
@@ -25,7 +26,16 @@ from glsprites.model.sheet import SheetContents
 
 __all__ = ["FORMATS", "PageImages", "read_sheet"]
 
-FORMATS = ("template", "aseprite", "texturepacker", "starling", "libgdx", "animated", "folder")
+FORMATS = (
+    "template",
+    "aseprite",
+    "texturepacker",
+    "starling",
+    "libgdx",
+    "plist",
+    "animated",
+    "folder",
+)
 
 _IMAGE_READERS = {
     "template": read_template,
@@ -33,9 +43,16 @@ _IMAGE_READERS = {
     "animated": read_animated,
     "folder": read_folder,
 }
-_TEXT_SUFFIXES = {".json": "json", ".xml": "starling", ".atlas": "libgdx", ".pack": "libgdx"}
+_TEXT_SUFFIXES = {
+    ".json": "json",
+    ".xml": "starling",
+    ".atlas": "libgdx",
+    ".pack": "libgdx",
+    ".plist": "plist",
+}
 _OPENINGS = {
     "json": re.compile(rb"(\xef\xbb\xbf)?\s*\{"),
+    "plist": re.compile(rb"bplist00|(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<plist\b"),
     "starling": re.compile(rb"(\xef\xbb\xbf)?\s*<"),
     "libgdx": re.compile(rb"[^\0]*[\r\n][ \t]*(size|format|filter|bounds)[ \t]*:"),
 }
@@ -59,6 +76,8 @@ def read_sheet(
         return read_starling(path, image)
     if kind == "libgdx":
         return read_libgdx(path, image)
+    if kind == "plist":
+        return read_plist(path, image)
     root = Entry(read_json(path), str(path))
     if "tilewidth" in root and "frames" not in root:  # Tiled's older files have no "type".
         refuse_as_sheet(path, "map" if "layers" in root else "tileset")

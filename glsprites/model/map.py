@@ -1,5 +1,7 @@
 """What the Tiled reader returns, whichever of Tiled's formats the map is in."""
 
+from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +10,6 @@ import numpy as np
 
 from glsprites.checks.values import RGBA, Array, Point, Size
 from glsprites.model.animation import Animation
-from glsprites.model.frame import Frame
 from glsprites.model.object_geometry import Figure, Pose
 from glsprites.model.texture import Texture
 
@@ -25,6 +26,7 @@ class MapObject:
     `"rectangle"`, `"ellipse"`, `"capsule"`, `"point"`, `"polygon"`, `"polyline"`, `"text"` or
     `"tile"`. `points` are a polygon's or polyline's, from `(x, y)`. `tile` is a tile object's index
     in the map's `sheet` and `tiles`. `type` is Tiled's class, and `layer` is the layer's name.
+    `opacity` is the object's own, from 0 to 1.
 
     `position`, `bounds`, `outline` and `shapes` are where the file puts them. They do not follow
     parallax, or an `offset` that is set later.
@@ -46,6 +48,7 @@ class MapObject:
     text: str
     tile: int | None
     properties: dict[str, Any] = field(hash=False)
+    opacity: float = 1
     _pose: Pose | None = field(default=None, repr=False)  # None until it is put in the world.
     _flips: int = field(default=0, repr=False)
     _image_size: Size | None = field(default=None, repr=False)
@@ -101,11 +104,9 @@ def with_pose(thing: MapObject, pose: Pose, **fields: Any) -> MapObject:
     return replace(thing, _pose=pose, **fields)
 
 
-def with_tile(thing: MapObject, index: int, tile: "MapTile", size: Size, flips: int) -> MapObject:
-    """Return an object as a tile object, for the tile at `index` whose image is of `size`.
-
-    The object inherits the tile's class, size and properties wherever it has none of its own.
-    """
+def with_tile(thing: MapObject, tiles: "Tiles", index: int, flips: int) -> MapObject:
+    """Return an object as a tile object. It takes the tile's class and size if it has none."""
+    tile, size = tiles[index], tiles.size(index)
     return replace(
         thing,
         shape="tile",
@@ -113,7 +114,6 @@ def with_tile(thing: MapObject, index: int, tile: "MapTile", size: Size, flips: 
         type=thing.type or tile.type,
         width=thing.width or size[0],
         height=thing.height or size[1],
-        properties=tile.properties | thing.properties,
         _flips=flips,
         _image_size=size,
         _tile_shapes=tile.objects,
@@ -156,6 +156,81 @@ class Placement(NamedTuple):
     keeps_aspect: bool
 
 
+class TileArt(NamedTuple):
+    """The pictures of a tileset. Each array has a row for each tile, and `ids` ascend."""
+
+    ids: Array
+    rects: Array
+    texture_indexes: Array
+    textures: tuple[Texture, ...]
+
+
+class Tileset(NamedTuple):
+    """One of a map's tilesets. Among the map's tiles, its first has the index `start`.
+
+    `first_gid` is 0 if only an object template names the tileset.
+    """
+
+    name: str
+    first_gid: int
+    start: int
+    art: TileArt
+    placement: Placement
+
+    def gid(self, id: int) -> int:
+        """Return the number that the map's file has for one of the tileset's ids."""
+        return self.first_gid and self.first_gid + id
+
+    def indexes(self, ids: Array | list[int]) -> Array:
+        """Return the index in the map for each of the tileset's ids, or -1 if no tile has it."""
+        first, last = (self.art.ids.searchsorted(ids, side) for side in ("left", "right"))
+        return np.where(first < last, self.start + first, -1)
+
+
+class Tiles:
+    """The tiles of all a map's tilesets, in order.
+
+    A map may use few of very many tiles, so one that its tileset says nothing of becomes a
+    `MapTile` only when it is asked for.
+    """
+
+    def __init__(self) -> None:
+        self.tilesets: list[Tileset] = []
+        self.animations: dict[int, Animation] = {}
+        self._made: dict[int, MapTile] = {}
+        self._count = 0
+
+    def add(self, tileset: Tileset, described: dict[int, MapTile]) -> None:
+        """Append a tileset. `described` has the tiles that it says something of, by index."""
+        self.tilesets.append(tileset)
+        self.animations |= {at: tile.animation for at, tile in described.items() if tile.animation}
+        self._made |= described
+        self._count += len(tileset.art.ids)
+
+    def tileset_of(self, index: int) -> Tileset:
+        """Return the tileset that holds a tile."""
+        return self.tilesets[bisect(self.tilesets, index, key=lambda each: each.start) - 1]
+
+    def size(self, index: int) -> Size:
+        """Return the size of a tile's image."""
+        tileset = self.tileset_of(index)
+        _, _, width, height = tileset.art.rects[index - tileset.start].tolist()
+        return width, height
+
+    def __getitem__(self, index: int) -> MapTile:
+        if index not in self._made:
+            tileset = self.tileset_of(index)
+            id = int(tileset.art.ids[index - tileset.start])
+            self._made.setdefault(index, MapTile(tileset.name, id, tileset.gid(id)))
+        return self._made[index]
+
+    def __iter__(self) -> Iterator[MapTile]:
+        return map(self.__getitem__, range(self._count))
+
+    def __len__(self) -> int:
+        return self._count
+
+
 class Block(NamedTuple):
     """Cells, with the ascending number of each of their rows and columns."""
 
@@ -180,7 +255,10 @@ class Objects(NamedTuple):
 
 @dataclass
 class LayerContents:
-    """One layer. Its offset, tint, opacity and parallax do not include those of its groups."""
+    """One layer. Its offset, tint, opacity and parallax do not include those of its groups.
+
+    `blend` is a blend mode as `state` takes it, or None for whichever the layer is drawn under.
+    """
 
     name: str
     type: str
@@ -190,13 +268,15 @@ class LayerContents:
     tint: RGBA | None
     opacity: float
     parallax: Point
+    blend: str | None
     body: "Block | Backdrop | Objects | list[LayerContents]"
 
 
 class Geometry(NamedTuple):
     """A map's grid, with the names and values that `TileLayer` takes.
 
-    `steps` is the direction in which rows, and columns, are painted: 1 or -1.
+    `steps` is the direction in which rows, and columns, are painted: 1 or -1. In the oblique
+    layout, `skew` is how far each row moves right, and each column down.
     """
 
     layout: str
@@ -206,20 +286,19 @@ class Geometry(NamedTuple):
     hex_side: int | None
     steps: tuple[int, int]
     is_infinite: bool
+    skew: Point
 
 
 @dataclass
 class MapContents:
-    """A whole map. `frames`, `tiles` and `placements` have an item for each tile.
+    """A whole map.
 
     A cell holds a tile's index, or -1 if it is empty. A flipped tile is stored as `-2 - i`,
     where `flipped[i]` is the tile's index and its flip bits.
     """
 
     geometry: Geometry
-    frames: list[Frame]
-    tiles: list[MapTile]
-    placements: list[Placement]
+    tiles: Tiles
     flipped: list[tuple[int, int]]
     layers: list[LayerContents]
     type: str

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from aseprite_files import cel, layer, sprite
 from PIL import Image, ImageColor, ImageFont
 from x11 import screenshot, until, xdotool
 
@@ -282,6 +283,18 @@ def test_the_window_plays_reloads_and_survives_a_broken_save(window):
         assert not find(RED) and not find(paint.ERROR)
         xdotool("key", "m")
         until(lambda: not find(paint.ANCHOR))
+
+
+def test_the_window_follows_an_aseprite_file_as_it_is_saved(window):
+    def save(color):
+        pixels = np.array(Image.new("RGBA", (8, 8), color))
+        Path("a.aseprite").write_bytes(sprite((8, 8), [layer(), cel(0, pixels)]))
+
+    save(RED)
+    with window("a.aseprite") as find:
+        until(lambda: find(RED))
+        save(BLUE)
+        until(lambda: find(BLUE) and not find(RED))
 
 
 def test_the_window_pans_and_zooms_a_map(window):

@@ -54,6 +54,6 @@ def test_json_keeps_raw_newlines_and_survives_another_encoding(tmp_path):
         assert read_json(write(tmp_path, '[1,\n"café"]'.encode("cp1252"))) == [1, "caf\ufffd"]
 
 
-def test_another_encoding_is_named_as_the_cause(tmp_path):
-    with pytest.raises(AssetError, match="byte 4 is not UTF-8"):
-        read_text(write(tmp_path, '"café"'.encode("cp1252")))
+def test_another_encoding_costs_only_its_own_letters(tmp_path):
+    assert read_text(write(tmp_path, '"café"'.encode("cp1252"))) == '"caf\ufffd"'
+    assert read_text(write(tmp_path, '"café"'.encode("utf-16"))) == '"café"'

@@ -2,13 +2,14 @@
 
 import json
 import os
+import plistlib
 import random
 import re
 import warnings
 
 import pytest
 from PIL import Image
-from sheet_files import WRITERS, original, save
+from sheet_files import WRITERS, original, plist, save
 
 from glsprites import AssetError, Sheet
 
@@ -51,7 +52,13 @@ def damaged(data, rng):
     )
 
 
-@pytest.mark.parametrize("write", [*WRITERS, *map(animation, [".gif", ".png", ".webp"])])
+def binary_plist(folder):
+    return plist(folder, 3, plistlib.FMT_BINARY)
+
+
+@pytest.mark.parametrize(
+    "write", [*WRITERS, binary_plist, *map(animation, [".gif", ".png", ".webp"])]
+)
 def test_damaged_bytes(tmp_path, write):
     path = write(tmp_path)
     clean, rng = path.read_bytes(), random.Random(7)

@@ -121,8 +121,8 @@ def test_several_pages_need_as_many_images(tmp_path):
 
 def test_a_rectangle_outside_its_image_names_the_file_and_the_frame(path):
     Image.new("RGBA", (64, 22)).save(path.parent / "page.png")
-    with pytest.raises(AssetError, match=r"hero\.\w+: .*walk.*leaves its 64x22 image"):
-        Sheet.load(path)
+    with pytest.warns(UserWarning, match=r"hero\.\w+: .*walk.*leaves its 64x22 image"):
+        assert len(Sheet.load(path)) == 4
 
 
 def test_a_missing_image_lists_what_was_tried(path):
@@ -154,7 +154,8 @@ def test_image_is_refused_where_there_is_no_description(tmp_path):
         ("a.json", "[1]", "expected an object"),
         ("a.json", '{"layers": []}', "'frames' is missing"),
         ("a.json", '{"frames": []}', "lists no frames"),
-        ("a.plist", "<plist/>", "export the sheet for Starling"),
+        ("a.plist", "<plist/>", "expected a value in a <plist>"),
+        ("a.xml", "<sprites/>", "export the sheet for Starling"),
         ("a.atlas", "", "lists no frames"),
         ("a.aseprite", "\0\0", "not a sprite that Aseprite saved"),
         ("a.doc", "Dear reader", "not an image"),

@@ -12,6 +12,7 @@ import numpy as np
 from glsprites.batch.camera import View
 from glsprites.batch.looks import PerSprite
 from glsprites.batch.quads import QuadTable
+from glsprites.batch.state import Blend
 from glsprites.checks import values
 from glsprites.checks.values import Array
 from glsprites.model.map import MapObject
@@ -42,6 +43,9 @@ class Content:
     texel_size = 1.0
     """The most world pixels that one of its texels spans."""
 
+    blend: Blend | None = None
+    """The blend mode that the map's file gives it, in place of the one that it is drawn under."""
+
     before_tint: Callable[[QuadTable], QuadTable] | None = None
     """Gives the quad table to draw from while the layer is tinted, if that is another table."""
 
@@ -64,6 +68,10 @@ class Content:
     def shadow_depths(self, depth: float | Array, quads: VisibleQuads) -> Array:
         """Return the shadow depth of each quad, given that of the layer and its groups."""
         return np.broadcast_to(np.float32(depth), quads.indexes.shape)
+
+    def opacities(self, quads: VisibleQuads) -> Array | None:
+        """Return each quad's own opacity, or None if all are 1."""
+        return None
 
     def bottoms(self, quads: VisibleQuads) -> Array | None:
         """Return the y of each quad's bottom edge, or None if `sort_objects` does not apply."""

@@ -76,6 +76,48 @@ class Orthogonal(Grid):
         return (low / self._sides)[:, ::-1], (high / self._sides)[:, ::-1]
 
 
+class Oblique(Grid):
+    """Parallelograms. Each row lies `skew[0]` further right, and each column `skew[1]` lower.
+
+    A cell's box has the same centre as the cell.
+    """
+
+    is_slanted = True
+
+    def __init__(self, size: Size, skew: Point) -> None:
+        super().__init__(size)
+        self._across, self._down = complex(size[0], skew[1]), complex(skew[0], size[1])
+        self._first = complex(*skew) / 2
+        self._area = size[0] * size[1] - skew[0] * skew[1]
+        if not self._area:
+            raise ValueError(f"a skew of {skew} flattens cells of {size[0]}x{size[1]} to a line")
+
+    def points(self, rows: Array, columns: Array) -> Pair:
+        return self._first + rows * self._down, columns * self._across
+
+    def cell(self, x: Array, y: Array) -> Pair:
+        rows, columns = self._unskewed(x, y)
+        return np.floor(rows), np.floor(columns)
+
+    def span(self, low: Array, high: Array) -> Pair:
+        x, y = np.array([low.T, high.T]).swapaxes(0, 1)
+        corners = self._unskewed(x[:, None] - self._first.real, y[None] - self._first.imag)
+        cells = np.stack(corners, axis=-1)
+        return cells.min(axis=(0, 1)), cells.max(axis=(0, 1))
+
+    def bounds(self, rows: range, columns: range) -> tuple[float, float, float, float]:
+        if not rows or not columns:
+            return 0, 0, 0, 0
+        x, y, width, height = super().bounds(rows, columns)
+        wider, taller = abs(self._down.real), abs(self._across.imag)
+        return x - wider / 2, y - taller / 2, width + wider, height + taller
+
+    def _unskewed(self, x: Array, y: Array) -> Pair:
+        """Return the fractional row and column of each point."""
+        rows = (y * self._across.real - x * self._across.imag) / self._area
+        return rows, (x * self._down.imag - y * self._down.real) / self._area
+
+
 class Isometric(Grid):
     """Diamonds. Column numbers rise down to the right, and row numbers down to the left.
 

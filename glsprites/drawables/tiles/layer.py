@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from glsprites.batch.camera import View
-from glsprites.batch.looks import LOOKS, NO_PARAMS, Params, PerSprite, repeated
+from glsprites.batch.looks import LOOKS, NO_PARAMS, Params, PerSprite, faded, repeated
 from glsprites.batch.quads import HALF_PIXEL, WHITE
 from glsprites.batch.runs import Run
 from glsprites.checks import values
@@ -26,8 +26,8 @@ class MapLayer:
     """A layer of a `TileMap`: tiles, objects, an image, or a group. `manager.draw` draws any.
 
     `visible`, `offset`, `tint`, `opacity`, `parallax`, `shadow_depth`, `order`, `effect_params` and
-    `sort_objects` may be set, and are read at `finish_draw`. The settings of the groups round a
-    layer apply too, even when it is drawn alone; offsets, depths, orders and params add up.
+    `sort_objects` may be set, and are read at `finish_draw`. The settings of the groups that hold
+    a layer apply too, even when it is drawn alone; offsets, depths, orders and params add up.
 
     With `sort=True` a layer is one item, at its `order`. If `sort_objects` is true, each tile
     object is an item instead, at `order` plus the world y of its foot, the bottom of its `bounds`.
@@ -221,10 +221,13 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
     if content.before_tint and is_tinted(layer):
         table = content.before_tint(table)
-    run = Run(table, quads.indexes, points, are_tiles=content.is_grid)
+    run = Run(table, quads.indexes, points, are_tiles=content.is_grid, blend=content.blend)
     if (orders := _orders(lineage, quads, shifts)) is not None:
         run.looks["order"] = orders
-    if (tint := _tint(lineage)) != WHITE:
+    tint = _tint(lineage)
+    if (opacities := content.opacities(quads)) is not None:
+        run.looks["tint"] = faded(np.array([tint], "<u4"), opacities)
+    elif tint != WHITE:
         run.looks["tint"] = np.broadcast_to(np.uint32(tint), points.shape)
     if deepest:
         run.looks["shadow_depth"] = content.shadow_depths(depth, quads)

@@ -29,6 +29,8 @@ class ObjectContent(Content):
         self._objects = tuple(objects)
         self._numbers = np.array(numbers, np.intp)  # For each quad, the index of its object.
         self._is_visible = np.array([each.visible for each in posed], bool)
+        opacities = np.array([each.opacity for each in posed], np.float64)
+        self._opacities = opacities if (opacities < 1).any() else None
         self._low, self._high = boxes(self._quads.table.quads)
         self.texel_size = self._quads.texel_size
 
@@ -60,6 +62,9 @@ class ObjectContent(Content):
         if isinstance(depth, np.ndarray):
             return np.asarray(depth[self._numbers[quads.indexes]], np.float32)
         return super().shadow_depths(depth, quads)
+
+    def opacities(self, quads: VisibleQuads) -> Array | None:
+        return None if self._opacities is None else self._opacities[quads.indexes]
 
     def bottoms(self, quads: VisibleQuads) -> Array:
         return np.asarray(self._bottoms[quads.indexes])

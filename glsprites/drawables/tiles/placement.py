@@ -4,14 +4,13 @@ Points and sizes are complex numbers, x + yj.
 """
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
+from glsprites.assets.sheet import FrameTable, Sheet, sheet_of_table
 from glsprites.batch.camera import unit
-from glsprites.batch.quads import QuadTable, note_edges, sheet_table, traits_of
+from glsprites.batch.quads import QuadTable, as_pairs, note_edges, sheet_table, traits_of
 from glsprites.checks.values import Array, Size
 from glsprites.drawables.tiles.quads import TileQuads
 from glsprites.model.animation import Animation
@@ -23,6 +22,7 @@ from glsprites.model.map import (
     TURN_120,
     MapContents,
     MapObject,
+    Tileset,
     flips_of,
     with_pose,
 )
@@ -45,19 +45,23 @@ class TilePlacer:
 
     def __init__(self, contents: MapContents, cell_size: Size) -> None:
         self._contents = contents
-        self._sizes = np.array([complex(*frame.rect[2:]) for frame in contents.frames], complex)
-        self._offsets = np.array([complex(*each.offset) for each in contents.placements], complex)
-        self._keeps_aspect = np.array([each.keeps_aspect for each in contents.placements], bool)
-        corners = self._offsets + (cell_size[1] - self._sizes.imag) * 1j
-        self.sheet = Sheet(
-            replace(frame, anchor=(-corner.real, -corner.imag))
-            for frame, corner in zip(contents.frames, corners.tolist(), strict=True)
-        )
+        tilesets = contents.tiles.tilesets
+        counts = [len(each.art.ids) for each in tilesets]
+        placements = [each.placement for each in tilesets]
+        rects = np.concatenate([np.zeros((0, 4)), *(each.art.rects for each in tilesets)])
+        self._sizes = rects[:, 2] + rects[:, 3] * 1j
+        self._offsets = np.array([complex(*p.offset) for p in placements], complex).repeat(counts)
+        self._keeps_aspect = np.array([p.keeps_aspect for p in placements], bool).repeat(counts)
+        self._fills_cell = np.array([p.fills_cell for p in placements], bool).repeat(counts)
+        # A tile stands on its cell's bottom left corner, which a skew moves away from the box's.
+        skew_x, skew_y = contents.geometry.skew
+        self._foot = complex(skew_x / 2, cell_size[1] - skew_y / 2)
+        self.sheet = _sheet(tilesets, rects, self._sizes.imag * 1j - self._foot - self._offsets)
         self._shown = np.arange(len(self.sheet))  # For each tile, the frame that it shows now.
         self._placed: list[tuple[TileQuads, Array]] = []
         self._lightened: dict[Picture, Picture] = {}
-        self._clocks = _clocks([tile.animation for tile in contents.tiles])
-        self.cell_quads = self._place_in_cells(cell_size)
+        self._clocks = _clocks(contents.tiles.animations)
+        self.cell_quads = self._place_in_cells()
 
     def renumber(self, cells: Array) -> None:
         """Turn the reader's codes for flipped tiles into indexes of `cell_quads`, in place."""
@@ -68,7 +72,8 @@ class TilePlacer:
         is_isometric = self._contents.geometry.layout == "isometric"
         usual = "bottom" if is_isometric else "bottomleft"
         tiles = np.array([each.tile for each in objects], np.intp)
-        words = (self._contents.placements[tile].alignment or usual for tile in tiles)
+        tilesets = map(self._contents.tiles.tileset_of, tiles.tolist())
+        words = (each.placement.alignment or usual for each in tilesets)
         anchors = np.array([complex(*ANCHOR_WORDS[word]) for word in words], complex)
         sizes = np.array([complex(each.width, each.height) for each in objects], complex)
         flips = np.array([flips_of(each) for each in objects], int)
@@ -109,15 +114,16 @@ class TilePlacer:
             for placed, tiles in self._placed:
                 placed.table = self._current_table(placed.table.quads, tiles)
 
-    def _place_in_cells(self, cell_size: Size) -> TileQuads:
+    def _place_in_cells(self) -> TileQuads:
         """Return a quad for each tile, and then one for each of the flipped tiles."""
         contents = self._contents
-        plain = [(index, 0) for index in range(len(self.sheet))]
-        tiles, flips = np.array(plain + contents.flipped, np.intp).reshape(-1, 2).T
-        fills_cell = np.array([each.fills_cell for each in contents.placements], bool)
-        sizes = np.where(fills_cell, complex(*contents.geometry.tile_size), self._sizes)[tiles]
+        flipped_tiles, their_flips = np.array(contents.flipped, np.intp).reshape(-1, 2).T
+        tiles = np.concatenate([np.arange(len(self.sheet)), flipped_tiles])
+        flips = np.pad(their_flips, (len(self.sheet), 0))
+        cell_size = complex(*contents.geometry.tile_size)
+        sizes = np.where(self._fills_cell, cell_size, self._sizes)[tiles]
         middles, across, down = self._posed(tiles, flips, sizes)
-        return self._tile_quads(tiles, middles + (cell_size[1] - sizes.imag) * 1j, across, down)
+        return self._tile_quads(tiles, middles + (self._foot - sizes.imag * 1j), across, down)
 
     def _posed(self, tiles: Array, flips: Array, sizes: Array) -> tuple[Array, Array, Array]:
         """Fit tiles into boxes of `sizes` at the origin, and flip them.
@@ -161,16 +167,26 @@ class TilePlacer:
         return QuadTable(quads, frames.pictures, traits_of(quads["traits"]))
 
 
-def _clocks(animations: list[Animation | None]) -> list[tuple[Animation, Array, Array]]:
+def _sheet(tilesets: list[Tileset], rects: Array, anchors: Array) -> Sheet:
+    """Return the sheet of all the tilesets' tiles, given each one's rectangle and anchor."""
+    pictures: dict[Picture, int] = {}
+    indexes = [np.arange(0)]
+    for art in (each.art for each in tilesets if len(each.art.ids)):
+        numbers = [pictures.setdefault(texture, len(pictures)) for texture in art.textures]
+        indexes.append(np.take(numbers, art.texture_indexes))
+    rects, anchors = rects.astype(np.float32), as_pairs(anchors).astype(np.float32)
+    return sheet_of_table(FrameTable(rects, anchors, np.concatenate(indexes), tuple(pictures)))
+
+
+def _clocks(animations: dict[int, Animation]) -> list[tuple[Animation, Array, Array]]:
     """Group the animated tiles that have the same durations, so that one look-up serves them all.
 
     A group is an animation that gives the step number at a time, the tiles' indexes, and a
     `(tiles, steps)` array of frame indexes.
     """
     groups: dict[tuple[float, ...], dict[int, tuple[int, ...]]] = defaultdict(dict)
-    for tile, animation in enumerate(animations):
-        if animation is not None:
-            groups[animation.durations][tile] = animation.indexes
+    for tile, animation in animations.items():
+        groups[animation.durations][tile] = animation.indexes
     return [
         (Animation(range(len(times)), times), np.array([*frames]), np.array([*frames.values()]))
         for times, frames in groups.items()

@@ -1,18 +1,27 @@
 """`TileMap`: a Tiled map as drawable layers, with its objects and properties as data."""
 
 import math
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, cast, get_args
 
 import numpy as np
 
 from glsprites.assets.sheet import Sheet
 from glsprites.batch.camera import View
+from glsprites.batch.state import Blend
 from glsprites.checks import values
-from glsprites.checks.values import RGBA, Array, Numbers, Rect, Size, StrPath
+from glsprites.checks.values import RGBA, Array, Numbers, Rect, Size
 from glsprites.drawables.tiles.cells import EMPTY, Cells, EndlessCells
-from glsprites.drawables.tiles.grids import Grid, Layout, Orthogonal, Stagger, Staggered, make_grid
+from glsprites.drawables.tiles.grids import (
+    Grid,
+    Layout,
+    Oblique,
+    Orthogonal,
+    Stagger,
+    Staggered,
+    make_grid,
+)
 from glsprites.drawables.tiles.image import ImageContent
 from glsprites.drawables.tiles.layer import (
     GroupContent,
@@ -26,6 +35,7 @@ from glsprites.drawables.tiles.objects import ObjectContent
 from glsprites.drawables.tiles.placement import TilePlacer
 from glsprites.drawables.tiles.tile_layer import CellContent, TileLayer, tile_layer_of
 from glsprites.errors import AssetError
+from glsprites.files.bundles import AssetPath, as_path, is_path
 from glsprites.formats.tiled.reader import read_tiled
 from glsprites.model.map import (
     Backdrop,
@@ -60,7 +70,7 @@ class TileMap(MapLayer):
         super().__init__(self._root)
         self.type, self.properties = contents.type, contents.properties
         self._background_color = contents.background_color
-        self._tiles = tuple(contents.tiles)
+        self._tiles = contents.tiles
         self._geometry = contents.geometry
         self._grid = _grid(contents.geometry)
         self._ranges = _ranges(contents)
@@ -72,16 +82,25 @@ class TileMap(MapLayer):
         self.time = 0
 
     @classmethod
-    def load(cls, path: StrPath, *, filter: Filter | None = None) -> "TileMap":
+    def load(
+        cls,
+        path: AssetPath,
+        *,
+        search: AssetPath | Iterable[AssetPath] = (),
+        filter: Filter | None = None,
+    ) -> "TileMap":
         """Read a map in TMX or JSON, with the tilesets, object templates and images it names.
 
-        `filter` is set on all its textures; `"mipmap"` suits a map that is zoomed out.
-        Raises `AssetError`, naming the layer at fault, for a map that cannot be understood or is
-        past a limit. A tileset that cannot be read is only a warning if nothing uses it.
+        `search` has more folders to look in, for files that are not where the map says. `filter`
+        is set on all its textures; `"mipmap"` suits a map that is zoomed out.
+
+        Raises `AssetError`, naming the layer at fault, for a map that cannot be understood, is past
+        a limit, or shows tiles of a tileset that cannot be read. Any smaller fault is a warning.
         """
         if filter is not None:
             values.choice("filter", filter, get_args(Filter))
-        contents = read_tiled(Path(path))
+        folders = [search] if is_path(search) else cast(Iterable[AssetPath], search)
+        contents = read_tiled(as_path(path), list(map(as_path, folders)))
         try:
             tilemap = cls(contents)
         except ValueError as error:
@@ -121,7 +140,7 @@ class TileMap(MapLayer):
     @property
     def tiles(self) -> tuple[MapTile, ...]:
         """The class, properties and collision shapes of each frame of `sheet`."""
-        return self._tiles
+        return self._all_tiles
 
     @property
     def background_color(self) -> RGBA | None:
@@ -155,6 +174,10 @@ class TileMap(MapLayer):
         rows, columns = map(len, self._ranges)
         return f"<TileMap, {self._geometry.layout}, {columns}x{rows}, {len(self._layers)} layers>"
 
+    @cached_property
+    def _all_tiles(self) -> tuple[MapTile, ...]:
+        return tuple(self._tiles)
+
     def _fill(self, group: MapLayer, layers: list[LayerContents], prefix: str) -> None:
         """Make the layers of a group whose path is `prefix`, and those of the groups in it."""
         for contents in layers:
@@ -167,6 +190,7 @@ class TileMap(MapLayer):
             if is_tinted(layer):
                 content_of(layer).before_tint = self._placer.lightened
             content_of(layer).nudge = self._nudge_for(layer)
+            content_of(layer).blend = cast(Blend | None, contents.blend)
             self._layers.add(layer, prefix + layer.name)
             if isinstance(contents.body, list):
                 self._fill(layer, contents.body, f"{prefix}{layer.name}/")
@@ -285,8 +309,12 @@ def set_filter(tilemap: TileMap, filter: Filter) -> None:
 
 def _grid(geometry: Geometry) -> Grid:
     layout, stagger = cast(Layout, geometry.layout), cast(Stagger, geometry.stagger)
-    grid = make_grid(layout, geometry.tile_size, geometry.shape[0], stagger, geometry.hex_side)
-    if isinstance(grid, Orthogonal):  # Tiled ignores the render order in the other layouts.
+    grid: Grid
+    if geometry.layout == "oblique":
+        grid = Oblique(geometry.tile_size, geometry.skew)
+    else:
+        grid = make_grid(layout, geometry.tile_size, geometry.shape[0], stagger, geometry.hex_side)
+    if isinstance(grid, Orthogonal | Oblique):  # Tiled ignores the others' render order.
         grid.steps = geometry.steps
     return grid
 

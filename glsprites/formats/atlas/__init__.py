@@ -1,1 +1,1 @@
-"""Descriptions of regions on pages: Aseprite's, TexturePacker's, Starling's and libGDX's."""
+"""Descriptions of regions on pages: Aseprite, TexturePacker, Starling, libGDX and Cocos2d."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from glsprites.checks.values import Rect
+from glsprites.checks.values import Rect, Size
+from glsprites.formats.atlas.polygons import read_triangles
 from glsprites.formats.atlas.regions import Region, border_around, turned
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
+from glsprites.formats.faults import skipping, warn
+from glsprites.formats.rects import first_pixel, whole_pixels
 from glsprites.model.animation import Animation
-from glsprites.model.frame import DEFAULT_DURATION, Frame
+from glsprites.model.frame import DEFAULT_DURATION, Border, Frame
 
 
 def frame_entries(owner: Entry, budget: Budget) -> Iterator[tuple[str | None, Entry]]:
@@ -18,57 +21,79 @@ def frame_entries(owner: Entry, budget: Budget) -> Iterator[tuple[str | None, En
         members = owner.child("frames").members()
         budget.spend_frames(len(members))
         for name, fields in members:
-            yield name, Entry(fields, f"{owner.where}: frame {name!r}")
+            yield name, _frame_entry(fields, f"{owner.where}: frame {name!r}")
         return
     budget.spend_frames(len(owner.array("frames")))
-    for entry in owner.children("frames"):
-        if key := next((key for key in ("filename", "name") if key in entry), None):
-            value = entry.fields[key]
-            name = str(value) if isinstance(value, int) else entry.text(key)
-            yield name, Entry(entry.fields, f"{owner.where}: frame {name!r}")
+    for index, fields in enumerate(owner.array("frames")):
+        entry = _frame_entry(fields, f"{owner.where}: frames[{index}]")
+        given = entry.fields.get("filename" if "filename" in entry else "name")
+        if isinstance(given, str | int):
+            yield str(given), Entry(entry.fields, f"{owner.where}: frame {str(given)!r}")
         else:
             yield None, entry
 
 
+def _frame_entry(fields: object, where: str) -> Entry:
+    """Return a frame's entry. One that is no object lacks every field, and so is one bad frame."""
+    return Entry(fields if isinstance(fields, dict) else {}, where)
+
+
 def read_rect(entry: Entry) -> Rect:
     """Return an object's `x`, `y`, `w` and `h`."""
-    x, y = entry.integer("x"), entry.integer("y")
-    return x, y, entry.integer("w", minimum=0), entry.integer("h", minimum=0)
+    return whole_pixels(entry, *map(entry.number, "xywh"))
 
 
 def read_region(name: str | None, entry: Entry) -> Region:
     """Return the region of a frame's entry. Its sides are given upright even if it is rotated."""
-    turns = int(entry.flag("rotated"))
-    region = Region(entry.where, name, turned(read_rect(entry.child("frame")), turns), turns)
-    region.duration = entry.number("duration", DEFAULT_DURATION * 1000) / 1000
-    # Some tools fill these two with the place on the page when nothing is trimmed.
-    if entry.flag("trimmed", True):
-        kept = entry.child("spriteSourceSize", {})
-        region.offset = kept.integer("x", 0), kept.integer("y", 0)
-        if "sourceSize" in entry:
-            whole = entry.child("sourceSize")
-            region.whole = whole.integer("w", minimum=0), whole.integer("h", minimum=0)
-    width, height = region.untrimmed_size
+    region = Region(entry.where, name)
+    with region.essential():
+        region.turns = int(entry.flag("rotated"))
+        region.stored = turned(read_rect(entry.child("frame")), region.turns)
+        # Some tools fill these two with the place on the page when nothing is trimmed.
+        if entry.flag("trimmed", True):
+            kept = entry.child("spriteSourceSize", {})
+            region.offset = first_pixel(kept.number("x", 0)), first_pixel(kept.number("y", 0))
+            if (whole := entry.child("sourceSize", {})).fields:
+                region.whole = whole_pixels(whole, 0, 0, whole.number("w"), whole.number("h"))[2:]
+    if "duration" in entry:
+        with region.optional(f"it lasts {DEFAULT_DURATION} seconds"):
+            if (milliseconds := entry.number("duration", DEFAULT_DURATION * 1000)) < 0:
+                raise entry.error(f"'duration' must not be negative, not {milliseconds:g}")
+            region.duration = milliseconds / 1000
     if "anchor" in entry or "pivot" in entry:
-        pivot = entry.child("anchor" if "anchor" in entry else "pivot")
-        region.pivot = _pixels(pivot.number("x"), width), _pixels(pivot.number("y"), height)
-    if "borders" in entry:
-        sides = entry.child("borders")
-        left, top, right, bottom = (sides.integer(k, 0) for k in ("left", "top", "right", "bottom"))
-        region.border = left, top, right, bottom
-    elif "scale9Borders" in entry:
-        region.border = border_around(read_rect(entry.child("scale9Borders")), (width, height))
+        with region.optional("it is anchored at its top left"):
+            pivot = entry.child("anchor" if "anchor" in entry else "pivot")
+            region.set_pivot(pivot.number("x"), pivot.number("y"))
+    if "borders" in entry or "scale9Borders" in entry:
+        with region.optional("the frame has no border"):
+            region.border = _border(entry, region.untrimmed_size)
+    if entry.fields.get("triangles"):
+        with region.optional("its whole rectangle is used"):
+            corners, indexes = entry.array("verticesUV"), entry.array("triangles")
+            region.triangles = read_triangles(entry, corners, indexes)
     return region
+
+
+def _border(entry: Entry, size: Size) -> Border:
+    if "borders" not in entry:
+        return border_around(read_rect(entry.child("scale9Borders")), size)
+    sides = entry.child("borders")
+    left, top, right, bottom = (sides.integer(key, 0) for key in ("left", "top", "right", "bottom"))
+    return left, top, right, bottom
 
 
 def animation_lists(root: Entry, budget: Budget) -> dict[str, list[str]]:
     """Return the frame names that `animations` lists under each of its keys."""
-    animations = root.child("animations", {})
-    lists = {name: names for name in animations.fields if (names := animations.array(name))}
-    budget.spend_steps(sum(map(len, lists.values())))
-    for name, names in lists.items():
-        if not all(isinstance(frame, str) for frame in names):
-            raise animations.error(f"{name!r} must be a list of frame names")
+    lists: dict[str, list[str]] = {}
+    if not root.fields.get("animations"):
+        return lists
+    with skipping("no animation is read from it"):
+        for name, names in root.child("animations").fields.items():
+            budget.spend_steps(len(names) if isinstance(names, list) else 1)
+            if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
+                warn(f"{root.where}: animation {name!r} is no list of frame names; it is left out")
+            elif names:
+                lists[name] = names
     return lists
 
 
@@ -80,16 +105,12 @@ def named_animations(
     animations = {}
     for name, names in lists.items():
         entry = Entry({}, f"{root.where}: animation {name!r}")
-        if unknown := [frame for frame in names if frame not in index_of]:
-            raise entry.error(f"there is no frame named {unknown[0]!r}")
-        indexes = [index_of[frame] for frame in names]
-        with entry.checking():
+        with skipping(), entry.checking():
+            indexes = [index_of[frame] for frame in names if frame in index_of]
+            if unknown := [frame for frame in names if frame not in index_of]:
+                error = entry.error(f"there is no frame named {unknown[0]!r}")
+                if not indexes:
+                    raise error
+                warn(f"{error}; it plays the frames that there are")
             animations[name] = Animation(indexes, [frames[index].duration for index in indexes])
     return animations
-
-
-def _pixels(fraction: float, side: int) -> float:
-    """Return a fraction of a side in pixels. Fractions have six digits: 0.333333 of 48 is 16."""
-    exact = fraction * side
-    tidy = round(exact * 2) / 2
-    return tidy if abs(tidy - exact) <= side * 1e-6 else exact

@@ -3,27 +3,33 @@
 A format's module parses its file into `Page`s. This one finds and decodes the images.
 """
 
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from glsprites.checks.values import Pixels, Point, Rect, Size
-from glsprites.errors import AssetError
+from glsprites.checks.values import Array, Pixels, Point, Rect, Size
+from glsprites.errors import AssetError, LimitError
+from glsprites.files.bundles import as_path, is_path
 from glsprites.files.images import ImageSource, check_source
+from glsprites.formats.atlas.polygons import covered
 from glsprites.formats.budget import Budget
+from glsprites.formats.faults import skipping, warn_of_first
 from glsprites.formats.gather import gather
 from glsprites.formats.locate import find_image
-from glsprites.model.frame import DEFAULT_DURATION, Border, Frame
+from glsprites.formats.rects import clipped, first_pixel, is_scaled_copy
+from glsprites.model.frame import DEFAULT_DURATION, Border, Frame, checked_border
 from glsprites.model.texture import Texture, texels
 
 PageImage: TypeAlias = Texture | ImageSource
 PageImages: TypeAlias = PageImage | Sequence[PageImage]
 
 MAX_PAGES = 1024
+
+_EMPTY = (0, 0, 0, 0)
 
 
 @dataclass
@@ -32,33 +38,72 @@ class Region:
 
     `stored` is its rectangle as it lies on the page, and `turns` the quarter turns anticlockwise
     that set it upright. `offset` is its upright top left within the untrimmed image, whose size
-    is `whole`. `pivot` and `border` are on the untrimmed image too.
+    is `whole`. `pivot` and `border` are on the untrimmed image too. Of a sprite that was packed as
+    a polygon, only `triangles` of the page are its own.
+
+    `faults` become warnings. `failure` says why there are no pixels; such a region still becomes a
+    frame, so that the others keep their numbers.
     """
 
     where: str
     name: str | None
-    stored: Rect
+    stored: Rect = _EMPTY
     turns: int = 0
     offset: tuple[int, int] = (0, 0)
     whole: Size | None = None
     pivot: Point = (0, 0)
     border: Border | None = None
     duration: float = DEFAULT_DURATION
+    triangles: Array | None = None
+    faults: list[str] = field(default_factory=list)
+    failure: str | None = None
 
     @property
     def untrimmed_size(self) -> Size:
         """`whole`, or the upright size of a region that was not trimmed."""
         return self.whole or turned(self.stored, self.turns)[2:]
 
+    def named(self, name: str) -> "Region":
+        """Return the same image under another name."""
+        return replace(self, name=name, faults=[])
+
+    def set_pivot(self, across: float, down: float) -> None:
+        """Put the pivot at fractions of the untrimmed image's sides."""
+        width, height = self.untrimmed_size
+        self.pivot = _pixels(across, width), _pixels(down, height)
+
+    def fail(self, message: str) -> None:
+        """Leave the region without pixels."""
+        self.stored, self.failure = _EMPTY, message
+        self.faults.append(f"{message}; the frame is empty")
+
+    @contextmanager
+    def essential(self) -> Iterator[None]:
+        """Read fields that the pixels depend on. A bad one leaves the region without any."""
+        try:
+            yield
+        except AssetError as error:
+            self.fail(str(error))
+
+    def optional(self, outcome: str) -> AbstractContextManager[None]:
+        """Read fields that the region can do without. A bad one is a fault with `outcome`."""
+        return skipping(outcome, self.faults.append)
+
 
 @dataclass
 class Page:
-    """An image as the file `description` names it, and the regions on it."""
+    """An image as the file `description` names it, and the regions on it.
+
+    `size` is the image's when it was packed. With `stretches`, the format's own engine fits the
+    regions to an image that has been resized since.
+    """
 
     description: Path
     image: str
     regions: list[Region] = field(default_factory=list)
     premultiplied: bool = False
+    size: Size = (0, 0)
+    stretches: bool = False
 
 
 def turned(rect: Rect, turns: int) -> Rect:
@@ -78,7 +123,7 @@ def border_around(centre: Rect, size: Size) -> Border:
 def check_page_count(path: Path, count: int) -> None:
     """Refuse an atlas of more than `MAX_PAGES`."""
     if count > MAX_PAGES:
-        raise AssetError(f"{path}: past the limit of {MAX_PAGES:,} pages")
+        raise LimitError(f"{path}: past the limit of {MAX_PAGES:,} pages")
 
 
 def cut_frames(
@@ -89,32 +134,55 @@ def cut_frames(
         raise AssetError(f"{path}: the file lists no frames")
     check_page_count(path, len(pages))
     sources = _found(pages) if images is None else _given(path, pages, images)
-    for source in sources:
-        if isinstance(source, str | os.PathLike):
-            budget.spend_image(Path(source))
+    used = [(page, source) for page, source in zip(pages, sources, strict=True) if page.regions]
+    for _, source in used:
+        if is_path(source):
+            budget.spend_image(as_path(source))
+    faults: list[str] = []
     placed: list[tuple[Region, Texture]] = []
-    for page, source in zip(pages, sources, strict=True):
+    for page, source in used:
         texture = source if isinstance(source, Texture) else Texture(source)
         if page.premultiplied:
             texture = Texture(_straight(texels(texture)), filter=texture.filter)
-        placed += ((region, texture) for region in page.regions)
+        faults += _allow_for_resizing(page, texture)
+        for region in page.regions:
+            _clip(region, texture.size)
+            placed.append((region, texture))
+    regions = [region for region, _ in placed]
+    if all(region.failure for region in regions):
+        raise AssetError(regions[0].failure)
     places = _upright_places(placed, budget)
-    return [_frame(region, *place) for (region, _), place in zip(placed, places, strict=True)]
+    frames = [_frame(region, *place) for region, place in zip(regions, places, strict=True)]
+    warn_of_first(path, faults + [fault for region in regions for fault in region.faults])
+    return frames
+
+
+def _pixels(fraction: float, side: int) -> float:
+    """Return a fraction of a side in pixels. Fractions have six digits: 0.333333 of 48 is 16."""
+    exact = fraction * side
+    tidy = round(exact * 2) / 2
+    return tidy if abs(tidy - exact) <= side * 1e-6 else exact
 
 
 def _found(pages: list[Page]) -> list[PageImage]:
+    """Return each page's file. That of a page without regions is neither sought nor read."""
     descriptions = [page.description for page in pages]
     return [
         find_image(page.description, page.image, own_stem=descriptions.count(page.description) == 1)
+        if page.regions
+        else page.image
         for page in pages
     ]
 
 
+def listed(images: Any) -> list[Any]:
+    """Return an `image` argument, which is one image or one for each page, as a list."""
+    is_one = isinstance(images, str | bytes | np.ndarray) or hasattr(images, "read")
+    return list(images) if isinstance(images, Iterable) and not is_one else [images]
+
+
 def _given(path: Path, pages: list[Page], images: PageImages) -> list[PageImage]:
-    if isinstance(images, Sequence) and not isinstance(images, str | bytes):
-        given = list(images)
-    else:
-        given = [images]
+    given = listed(images)
     for image in given:
         if not isinstance(image, Texture):
             check_source(image)
@@ -135,39 +203,112 @@ def _straight(premultiplied: Pixels) -> Pixels:
     return pixels
 
 
+def _allow_for_resizing(page: Page, texture: Texture) -> list[str]:
+    """Return a fault if the image seems resized, and scale the regions if the format does so."""
+    width, height = page.size
+    if page.size == texture.size or min(page.size) <= 0:
+        return []
+    right = max(region.stored[0] + region.stored[2] for region in page.regions)
+    bottom = max(region.stored[1] + region.stored[3] for region in page.regions)
+    if right > width or bottom > height:  # The file was edited, and its size was not.
+        return []
+    alpha = texels(texture)[..., 3]
+    grown = texture.width >= width and texture.height >= height
+    if grown and not alpha[height:].any() and not alpha[:, width:].any():  # It was only padded.
+        return []
+    outcome = "the frames are cut where the file says, and may be wrong"
+    if page.stretches and is_scaled_copy(texture.size, page.size):
+        outcome = "the frames are scaled to match"
+        for region in page.regions:
+            _scale(region, texture.width / width)
+    return [
+        f"{page.description}: the image {page.image!r} is {texture.width}x{texture.height}, but "
+        f"was packed at {width}x{height}; {outcome}"
+    ]
+
+
+def _scale(region: Region, factor: float) -> None:
+    def scaled(*lengths: float) -> list[int]:
+        return [first_pixel(length * factor) for length in lengths]
+
+    x, y, width, height = region.stored
+    left, top, right, bottom = scaled(x, y, x + width, y + height)
+    across, down, whole_width, whole_height = scaled(*region.offset, *region.untrimmed_size)
+    region.stored = left, top, right - left, bottom - top
+    region.offset, region.whole = (across, down), (whole_width, whole_height)
+    if region.border:
+        left, top, right, bottom = scaled(*region.border)
+        region.border = left, top, right, bottom
+
+
+def _clip(region: Region, size: Size) -> None:
+    """Cut a region down to its page, and keep what is left in its place in the untrimmed image."""
+    x, y, width, height = region.stored
+    if not width or not height or (kept := clipped(region.stored, size)) == region.stored:
+        return
+    fault = f"{region.where}: the rectangle {region.stored} leaves its {size[0]}x{size[1]} image"
+    if kept is None:
+        region.fail(fault)
+        return
+    left, top = kept[0] - x, kept[1] - y
+    lost = [left, top, width - left - kept[2], height - top - kept[3]]
+    # Each anticlockwise turn brings the next side round to the left.
+    left, top = lost[region.turns], lost[(region.turns + 1) % 4]
+    region.whole = region.untrimmed_size
+    region.stored, region.offset = kept, (region.offset[0] + left, region.offset[1] + top)
+    region.faults.append(f"{fault}; the part outside is cut off")
+
+
 def _upright_places(
     placed: list[tuple[Region, Texture]], budget: Budget
 ) -> list[tuple[Texture, Rect]]:
-    """Leave upright regions on their pages, and copy each distinct turned one to a new texture."""
+    """Leave regions on their pages, but copy each distinct turned or nested one elsewhere."""
     places: list[tuple[Texture, Rect]] = []
-    users: dict[tuple[Texture, Rect, int], list[int]] = {}
+    users: dict[tuple[Texture, Rect, int, int], list[int]] = {}
     for index, (region, texture) in enumerate(placed):
-        x, y, width, height = region.stored
+        _, _, width, height = region.stored
         if not width or not height:  # Packers give an empty image any position.
-            places.append((texture, (0, 0, 0, 0)))
+            places.append((texture, _EMPTY))
             continue
-        if not (0 <= x < x + width <= texture.width and 0 <= y < y + height <= texture.height):
-            raise AssetError(
-                f"{region.where}: the rectangle {region.stored} leaves its "
-                f"{texture.width}x{texture.height} image"
-            )
         places.append((texture, region.stored))
-        if region.turns:
-            users.setdefault((texture, region.stored, region.turns), []).append(index)
-    budget.spend_pixels(sum(width * height for _, (_, _, width, height), _ in users))
-    upright = [
-        np.rot90(texels(texture)[y : y + height, x : x + width], turns)
-        for texture, (x, y, width, height), turns in users
-    ]
-    for ((page, _, _), indexes), (copy, rect) in zip(users.items(), gather(upright), strict=True):
+        if region.turns or region.triangles is not None:
+            key = texture, region.stored, region.turns, id(region.triangles)
+            users.setdefault(key, []).append(index)
+    distinct = [placed[indexes[0]] for indexes in users.values()]
+    budget.spend_pixels(sum(_cost(region) for region, _ in distinct))
+    upright = [_own_pixels(region, texture) for region, texture in distinct]
+    for ((page, *_), indexes), (copy, rect) in zip(users.items(), gather(upright), strict=True):
         copy.filter = page.filter
         for index in indexes:
             places[index] = (copy, rect)
     return places
 
 
+def _cost(region: Region) -> int:
+    """Return the pixels of a region's copy. Each triangle is one more column's worth of work."""
+    _, _, width, height = region.stored
+    return (width + (0 if region.triangles is None else len(region.triangles))) * height
+
+
+def _own_pixels(region: Region, texture: Texture) -> Pixels:
+    x, y, width, height = region.stored
+    pixels = texels(texture)[y : y + height, x : x + width]
+    if region.triangles is not None:
+        pixels = pixels * covered(region.triangles, region.stored)[..., None]
+    return np.rot90(pixels, region.turns)
+
+
 def _frame(region: Region, texture: Texture, rect: Rect) -> Frame:
     left, top = region.offset
+    untrimmed = (-left, -top, *region.untrimmed_size)
+    if region.name and "\N{REPLACEMENT CHARACTER}" in region.name:
+        region.faults.append(f"{region.where}: the name is not UTF-8, so some letters are lost")
+    border = None
+    if region.border and not region.failure:
+        try:
+            border = checked_border(region.border, untrimmed)
+        except ValueError as error:
+            region.faults.append(f"{region.where}: {error}; the frame has none")
     try:
         return Frame(
             texture,
@@ -175,8 +316,8 @@ def _frame(region: Region, texture: Texture, rect: Rect) -> Frame:
             (region.pivot[0] - left, region.pivot[1] - top),
             name=region.name,
             duration=region.duration,
-            untrimmed=(-left, -top, *region.untrimmed_size),
-            border=region.border,
+            untrimmed=untrimmed,
+            border=border,
         )
     except ValueError as error:
         raise AssetError(f"{region.where}: {error}") from None

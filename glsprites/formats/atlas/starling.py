@@ -7,14 +7,17 @@ from glsprites.checks.values import Point
 from glsprites.formats.atlas.regions import Page, PageImages, Region, cut_frames
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.parsing import read_xml
+from glsprites.formats.rects import whole_pixels
 from glsprites.formats.tiled.documents import refuse_as_sheet
+from glsprites.formats.untidy_xml import read_untidy_xml
 from glsprites.model.sheet import SheetContents
+
+_FRAME_KEYS = ("frameX", "frameY", "frameWidth", "frameHeight")
 
 
 def read_starling(path: Path, images: PageImages | None) -> SheetContents:
     """Read the file at `path`."""
-    root = read_xml(path)
+    root = read_untidy_xml(path)
     refuse_as_sheet(path, root.tag)
     atlas = Entry(root.attrib, str(path))
     elements = root.findall("SubTexture")
@@ -34,7 +37,8 @@ def read_starling(path: Path, images: PageImages | None) -> SheetContents:
         # Adobe Animate writes a pivot on only the first frame of a numbered series.
         series = (name or "").rstrip(string.digits)
         if "pivotX" in entry or "pivotY" in entry:
-            region.pivot = entry.number("pivotX", 0), entry.number("pivotY", 0)
+            with region.optional("it is anchored at its top left"):
+                region.pivot = entry.number("pivotX", 0), entry.number("pivotY", 0)
             if series != name:
                 pivots[series] = region.pivot
         elif series != name:
@@ -45,12 +49,14 @@ def read_starling(path: Path, images: PageImages | None) -> SheetContents:
 
 def _region(name: str | None, entry: Entry) -> Region:
     """Return an element's region. Its sides are given as they lie on the page, rotated or not."""
-    x, y = entry.integer("x"), entry.integer("y")
-    width, height = entry.integer("width", minimum=0), entry.integer("height", minimum=0)
-    region = Region(entry.where, name, (x, y, width, height), int(entry.flag("rotated")))
-    left, top, whole_width, whole_height = (
-        round(entry.number(key, 0)) for key in ("frameX", "frameY", "frameWidth", "frameHeight")
-    )
-    if whole_width and whole_height:
-        region.offset, region.whole = (-left, -top), (whole_width, whole_height)
+    region = Region(entry.where, name)
+    with region.essential():
+        sides = ("w", "h") if "w" in entry and "width" not in entry else ("width", "height")
+        region.stored = whole_pixels(entry, *map(entry.number, ("x", "y", *sides)))
+        region.turns = int(entry.flag("rotated"))
+        left, top, width, height = (round(entry.number(key, 0)) for key in _FRAME_KEYS)
+        if width > 0 and height > 0:
+            region.offset, region.whole = (-left, -top), (width, height)
+    if "true" in (entry.fields.get("flipX"), entry.fields.get("flipY")):
+        region.faults.append(f"{entry.where}: flips are not supported; it is not flipped")
     return region

@@ -25,9 +25,11 @@ def read_texturepacker(path: Path, root: Entry, images: PageImages | None) -> Sh
     pages: list[Page] = []
     lists: dict[str, list[str]] = {}
     for description, pack in _packs(path, root):
-        for owner, image in _page_entries(pack):
+        for owner, about in _page_entries(pack):
             regions = [read_region(name, entry) for name, entry in frame_entries(owner, budget)]
-            pages.append(Page(description, image, regions))
+            stated = about.optional_child("size")
+            size = stated.optional_integer("w", 0), stated.optional_integer("h", 0)
+            pages.append(Page(description, about.optional_text("image"), regions, size=size))
             check_page_count(path, len(pages))
         for name, names in animation_lists(pack, budget).items():
             # Packs may each list only their own part of an animation.
@@ -38,13 +40,13 @@ def read_texturepacker(path: Path, root: Entry, images: PageImages | None) -> Sh
     return SheetContents(frames, named_animations(root, lists, frames))
 
 
-def _page_entries(pack: Entry) -> Iterator[tuple[Entry, str]]:
-    """Yield each object that holds a page's frames, with the name of that page's image."""
+def _page_entries(pack: Entry) -> Iterator[tuple[Entry, Entry]]:
+    """Yield each object that holds a page's frames, and the one that describes its image."""
     if "textures" in pack and "frames" not in pack:
         for texture in pack.children("textures"):
-            yield texture, texture.text("image", "")
+            yield texture, texture
     else:
-        yield pack, pack.child("meta", {}).text("image", "")
+        yield pack, pack.optional_child("meta")
 
 
 def _packs(path: Path, root: Entry) -> Iterator[tuple[Path, Entry]]:
@@ -56,7 +58,7 @@ def _packs(path: Path, root: Entry) -> Iterator[tuple[Path, Entry]]:
         description = queue.popleft()
         pack = root if description is path else Entry(read_json(description), str(description))
         yield description, pack
-        meta = pack.child("meta", {})
+        meta = pack.optional_child("meta")
         links = meta.array("related_multi_packs") + meta.array("relatedMultiPacks")
         check_page_count(path, len(links))
         folder = description.parent

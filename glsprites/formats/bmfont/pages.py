@@ -1,14 +1,12 @@
 """Turns a BMFont page into textures on which glyphs without colours of their own are white."""
 
-from pathlib import Path
-
 import numpy as np
 
 from glsprites.checks.values import Pixels
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
 from glsprites.model.frame import Frame
-from glsprites.model.texture import Filter, Texture, texels
+from glsprites.model.texture import Texture, texels
 
 _ALPHA = 3
 _CHANNEL_KEYS = ("redChnl", "greenChnl", "blueChnl", "alphaChnl")
@@ -22,11 +20,11 @@ _CONSTANT = (3, 4)
 class Page:
     """One page image. Many writers give wrong channel flags, so the pixels are examined too."""
 
-    def __init__(self, path: Path, common: Entry, filter: Filter, budget: Budget) -> None:
-        self.image = Texture(path, filter=filter)
+    def __init__(self, image: Texture, common: Entry, budget: Budget) -> None:
+        self.image = image
         self._budget = budget
-        self._packed = common.flag("packed")
-        self._holds = [common.integer(key, 0) for key in _CHANNEL_KEYS]
+        self._packed = common.optional_flag("packed")
+        self._holds = [common.optional_integer(key, 0) for key in _CHANNEL_KEYS]
         self._colours = [index for index in range(3) if self._holds[index] not in _CONSTANT]
         self._whitened: dict[int, Texture] = {}
         self._channel = None if self._packed else self._only_channel()

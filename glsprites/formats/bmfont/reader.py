@@ -1,104 +1,159 @@
 """AngelCode's BMFont: what its records mean, whichever way they were spelled."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from glsprites.checks.values import Size
 from glsprites.errors import AssetError
+from glsprites.formats.atlas.regions import listed
+from glsprites.formats.bmfont.characters import Character, codec_of, read_characters, read_pairs
 from glsprites.formats.bmfont.pages import Page
 from glsprites.formats.bmfont.records import read_records
+from glsprites.formats.bmfont.sources import (
+    FontImage,
+    FontImages,
+    InAtlas,
+    PageFinder,
+    count_page,
+    load_page,
+)
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.locate import find_image
-from glsprites.model.face import REPLACEMENT, BitmapFace, Glyph, has_ink
+from glsprites.formats.faults import warn_of_first
+from glsprites.formats.rects import clipped, is_scaled_copy
+from glsprites.model.face import BitmapFace, Glyph, has_ink
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Filter
 
-_INVALID_GLYPH_IDS = (-1, 2**32 - 1)
 
-# The one-byte Windows character sets: the name in text and XML, the number in binary, the codec.
-_CHARSETS = (
-    ("ANSI", "0", "cp1252"),
-    ("GREEK", "161", "cp1253"),
-    ("TURKISH", "162", "cp1254"),
-    ("VIETNAMESE", "163", "cp1258"),
-    ("HEBREW", "177", "cp1255"),
-    ("ARABIC", "178", "cp1256"),
-    ("BALTIC", "186", "cp1257"),
-    ("RUSSIAN", "204", "cp1251"),
-    ("THAI", "222", "cp874"),
-    ("EASTEUROPE", "238", "cp1250"),
-)
-
-
-def read_bmfont(path: Path, filter: Filter, images: list[Path] | None = None) -> BitmapFace:
+def read_bmfont(path: Path, filter: Filter, images: FontImages | None = None) -> BitmapFace:
     """Read a description and its pages, or `images` in their place."""
     records = read_records(path)
-    common = next(records["common"], None)
-    if common is None:
-        raise AssetError(f"{path}: not a BMFont in text, XML or binary: it has no 'common' record")
-    face = BitmapFace(common.integer("lineHeight", minimum=1), common.integer("base"), filter, {})
-    character = _character_reader(next(records["info"], None))
-    budget, glyph_budget = Budget(path), Budget(path)
-    files = _page_files(path, records["page"], images)
-    for file in [*files.values()] * 2:  # A page may need a whitened copy.
-        budget.spend_image(file)
-    pages = {number: Page(file, common, filter, budget) for number, file in files.items()}
-    for entry in records["char"]:
-        key = character(entry, "id")
-        named = Entry(entry.fields, f"{entry.where} ({key!r})")
-        face.glyphs[key] = _glyph(named, pages, face.baseline, glyph_budget)
-    if not face.glyphs:
-        raise AssetError(f"{path}: the font has no 'char' records")
-    for entry in records["kerning"]:
-        face.pairs[character(entry, "first"), character(entry, "second")] = entry.number("amount")
+    nothing = Entry({}, str(path))
+    common, codec = next(records["common"], nothing), codec_of(next(records["info"], nothing))
+    errors: list[str] = []
+    characters = read_characters(records["char"], codec, errors)
+    if not characters:
+        raise AssetError(errors[0] if errors else f"{path}: not a BMFont: it has no 'char' records")
+    pairs = read_pairs(records["kerning"], codec, errors)
+    faults = [f"{error}; it is left out" for error in errors]
+    if next(records["distanceField"], nothing).fields:
+        faults.append(f"{path}: distance fields are not supported; it is drawn as a plain picture")
+
+    inked = [each for each in characters.values() if each.rect]
+    line_height = _line_height(path, common, inked, faults)
+    face = BitmapFace(line_height, common.optional_integer("base", line_height), filter, {}, pairs)
+    stated = common.optional_integer("scaleW", 0), common.optional_integer("scaleH", 0)
+    used = {each.page for each in inked}
+    sources = _sources(path, _page_names(records["page"], used), used, stated, images)
+    budget = Budget(path)
+    for source in [*sources.values()] * 2:  # A page may need a whitened copy.
+        count_page(source, budget)
+    pages = {
+        n: Page(load_page(each, filter, budget), common, budget) for n, each in sources.items()
+    }
+    faults += _resized_pages(path, pages, stated, inked)
+
+    face.glyphs = _glyphs(characters, pages, face.baseline, Budget(path), faults)
+    warn_of_first(path, faults)
     return face
 
 
-def _page_files(path: Path, pages: Iterable[Entry], images: list[Path] | None) -> dict[int, Path]:
-    names = {page.integer("id"): page.text("file") for page in pages}
-    if not names:
-        raise AssetError(f"{path}: the font has no 'page' records")
+def _line_height(path: Path, common: Entry, inked: Iterable[Character], faults: list[str]) -> int:
+    if (stated := common.optional_integer("lineHeight", 0)) >= 1:
+        return stated
+    lowest = max([1, *(each.offset[1] + each.rect[3] for each in inked if each.rect)])
+    faults.append(f"{path}: it has no usable 'lineHeight'; lines are as tall as its glyphs")
+    return lowest
+
+
+def _page_names(pages: Iterable[Entry], used: set[int]) -> dict[int, str]:
+    """Return each page's file. Engines that take one page need no name for it, nor its number."""
+    names = {
+        page.optional_integer("id", index): page.optional_text("file")
+        for index, page in enumerate(pages)
+    } or {0: ""}
+    return dict(zip(used, names.values(), strict=True)) if len(names) == len(used) == 1 else names
+
+
+def _sources(
+    path: Path, names: dict[int, str], used: set[int], stated: Size, images: FontImages | None
+) -> dict[int, FontImage | InAtlas]:
+    """Return the source of each page that has a glyph on it."""
+    numbers = sorted(names)
     if images is None:
-        return {
-            number: find_image(path, name, own_stem=len(names) == 1)
-            for number, name in names.items()
-        }
-    if len(images) != len(names):
-        raise ValueError(f"{path} has {len(names)} pages, but image gives {len(images)}")
-    return dict(zip(sorted(names), images, strict=True))
+        finder = PageFinder(path, len(names), stated)
+        return {n: finder.find(names[n], index) for index, n in enumerate(numbers) if n in used}
+    given = listed(images)
+    if len(given) != len(names):
+        raise ValueError(f"{path} has {len(names)} pages, but image gives {len(given)}")
+    return {n: image for n, image in zip(numbers, given, strict=True) if n in used}
 
 
-def _character_reader(info: Entry | None) -> Callable[[Entry, str], str]:
-    """Return a function that reads an id as a character of the font's character set."""
-    charset = str(info.fields.get("charset")).upper() if info and not info.flag("unicode") else ""
-    codec = next((codec for *names, codec in _CHARSETS if charset in names), "latin-1")
-
-    def character(entry: Entry, key: str) -> str:
-        code = entry.integer(key)
-        if code in _INVALID_GLYPH_IDS:
-            return REPLACEMENT
-        if not 0 <= code <= sys.maxunicode:
-            raise entry.error(f"{key!r} must be a Unicode code point, not {code}")
-        return (bytes([code]).decode(codec, "ignore") if 128 <= code < 256 else "") or chr(code)
-
-    return character
+def _resized_pages(
+    path: Path, pages: dict[int, Page], stated: Size, inked: Iterable[Character]
+) -> list[str]:
+    """Return a fault for each page that seems resized. Many writers state a loose size."""
+    if any(each.rect and clipped(each.rect, stated) != each.rect for each in inked):
+        return []
+    return [
+        f"{path}: page {number} is {page.image.width}x{page.image.height}, but the font was made "
+        f"for {stated[0]}x{stated[1]}; the glyphs are cut where the file says, and may be wrong"
+        for number, page in pages.items()
+        if is_scaled_copy(page.image.size, stated) and abs(page.image.width / stated[0] - 1) >= 0.2
+    ]
 
 
-def _glyph(entry: Entry, pages: dict[int, Page], baseline: int, budget: Budget) -> Glyph:
-    x, y, width, height = (entry.integer(key) for key in ("x", "y", "width", "height"))
-    anchor = -round(entry.number("xoffset")), baseline - round(entry.number("yoffset"))
-    advance = entry.number("xadvance")
-    if not width or not height:  # Writers put such a glyph anywhere, on any page.
-        return Glyph(None, advance)
-    number = entry.integer("page", 0)
-    if number not in pages:
-        raise entry.error(f"it is on page {number}, which the font does not list")
-    with entry.checking():
-        frame = Frame(pages[number].image, (x, y, width, height), anchor)
-    budget.spend_pixels(width * height)
-    texture = pages[number].texture_for(frame, entry.integer("chnl", 15))
+def _glyphs(
+    characters: dict[str, Character],
+    pages: dict[int, Page],
+    baseline: int,
+    budget: Budget,
+    faults: list[str],
+) -> dict[str, Glyph]:
+    """Return the glyphs that are on a page. A space needs none, and a font needs some."""
+    glyphs, lost = {}, []
+    for key, character in characters.items():
+        try:
+            glyphs[key] = Glyph(
+                _frame(character, pages, baseline, budget, faults), character.advance
+            )
+        except LookupError as error:
+            if key.isspace():
+                glyphs[key] = Glyph(None, character.advance)
+            else:
+                lost.append(str(error))
+    if lost and not any(glyph.frame for glyph in glyphs.values()):
+        raise AssetError(lost[0])
+    faults += (f"{error}; it is left out" for error in lost)
+    return glyphs
+
+
+def _frame(
+    character: Character, pages: dict[int, Page], baseline: int, budget: Budget, faults: list[str]
+) -> Frame | None:
+    """Return a glyph's frame if it has ink. Raise `LookupError` if it is on no page."""
+    if character.rect is None:
+        return None
+    if character.page not in pages:
+        raise LookupError(
+            f"{character.where}: it is on page {character.page}, which the font does not list"
+        )
+    page = pages[character.page]
+    rect = clipped(character.rect, page.image.size)
+    if rect != character.rect:
+        size = f"{page.image.width}x{page.image.height}"
+        fault = f"{character.where}: the rectangle {character.rect} leaves its {size} image"
+        if rect is None:
+            raise LookupError(fault)
+        faults.append(f"{fault}; the part outside is cut off")
+    budget.spend_pixels(rect[2] * rect[3])
+    left = character.offset[0] + rect[0] - character.rect[0]
+    top = character.offset[1] + rect[1] - character.rect[1]
+    with Entry({}, character.where).checking():
+        frame = Frame(page.image, rect, (-left, baseline - top))
+    texture = page.texture_for(frame, character.channel)
     if texture is not frame.texture:
         frame = replace(frame, texture=texture)
-    return Glyph(frame if has_ink(frame) else None, advance)
+    return frame if has_ink(frame) else None

@@ -1,4 +1,4 @@
-"""Reads BMFont's three spellings, text, XML and binary, into the same records."""
+"""Reads BMFont's spellings, text, XML, JSON and binary, into the same records."""
 
 import re
 import struct
@@ -6,25 +6,35 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from glsprites.errors import AssetError
+from glsprites.errors import AssetError, LimitError
 from glsprites.formats.budget import MAX_FRAMES
 from glsprites.formats.entry import Entry
-from glsprites.formats.parsing import read_bytes, read_text, read_xml
+from glsprites.formats.parsing import read_bytes, read_json, read_text
+from glsprites.formats.untidy_xml import read_untidy_xml
 
 Records: TypeAlias = dict[str, Iterator[Entry]]
 
-MAX_RECORDS = {"info": 1, "common": 1, "page": 1024, "char": MAX_FRAMES, "kerning": 500_000}
+MAX_RECORDS = {
+    "info": 1,
+    "common": 1,
+    "distanceField": 1,
+    "page": 1024,
+    "char": MAX_FRAMES,
+    "kerning": 500_000,
+}
 MAX_LINE = 4096
 
 _MARKUP = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*<")
+_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _START = re.compile(rb"BMF|(\xef\xbb\xbf)?\s*(info\s|common\s|<)")
 _TAG = re.compile(r"\s*+(\w++)\s")
-_FIELD = re.compile(r'\b(\w++)=(?:"([^"]*)"|(\S*))')
+_FIELD = re.compile(r'\b(\w++)=(?:"([^"]*)"|([ \t]*+[-\d.]++(?!\S)|\S*))')  # Numbers may be padded.
 
+_CHANNELS = "alphaChnl redChnl greenChnl blueChnl"
 # For each type of binary block: its tag, and the layout and names of one record's fields.
 _BLOCKS = {
     1: ("info", "<2xBB", "bits charset"),
-    2: ("common", "<2H6x5B", "lineHeight base bits alphaChnl redChnl greenChnl blueChnl"),
+    2: ("common", "<4H2x5B", "lineHeight base scaleW scaleH bits " + _CHANNELS),
     4: ("char", "<i4H3h2B", "id x y width height xoffset yoffset xadvance page chnl"),
     5: ("kerning", "<iih", "first second amount"),
 }
@@ -44,6 +54,8 @@ def read_records(path: Path) -> Records:
     data = read_bytes(path)
     if data.startswith(b"BMF"):
         return _binary_records(path, data)
+    if _OBJECT.match(data):
+        return _json_records(path)
     return _xml_records(path) if _MARKUP.match(data) else _text_records(path)
 
 
@@ -52,7 +64,7 @@ def _entries(
 ) -> Iterator[Entry]:
     """Refuse too many records at once, and parse the others only as they are asked for."""
     if len(items) > MAX_RECORDS[tag]:
-        raise AssetError(
+        raise LimitError(
             f"{path}: {len(items):,} {tag!r} records are past the limit of {MAX_RECORDS[tag]:,}"
         )
     return map(read, items)
@@ -63,10 +75,10 @@ def _text_records(path: Path) -> Records:
 
     def read(index: int) -> Entry:
         where = f"{path}: line {index + 1}"
-        if len(lines[index]) > MAX_LINE:
-            raise AssetError(f"{where} is past the limit of {MAX_LINE:,} characters")
-        fields = _FIELD.findall(lines[index])
-        return Entry({key: quoted or bare for key, quoted, bare in fields}, where)
+        # Some writers list every character as the `charset`.
+        if len(lines[index]) > MAX_LINE and index not in indexes["info"]:
+            raise LimitError(f"{where} is past the limit of {MAX_LINE:,} characters")
+        return Entry({at[1]: at[2] or at[3] or "" for at in _FIELD.finditer(lines[index])}, where)
 
     indexes: dict[str, list[int]] = {tag: [] for tag in MAX_RECORDS}
     for index, line in enumerate(lines):
@@ -76,13 +88,27 @@ def _text_records(path: Path) -> Records:
 
 
 def _xml_records(path: Path) -> Records:
-    root = read_xml(path)
+    root = read_untidy_xml(path)
+    return {
+        tag: _listed_entries(path, tag, [element.attrib for element in root.iter(tag)])
+        for tag in MAX_RECORDS
+    }
 
-    def entries(tag: str) -> Iterator[Entry]:
-        found = list(enumerate(element.attrib for element in root.iter(tag)))
-        return _entries(path, tag, found, lambda at: Entry(at[1], f"{path}: {tag}[{at[0]}]"))
 
-    return {tag: entries(tag) for tag in MAX_RECORDS}
+def _json_records(path: Path) -> Records:
+    root = Entry(read_json(path), str(path))
+    found = {tag: [root.optional_child(tag).fields] for tag in ("info", "common", "distanceField")}
+    found["page"] = [{"file": name} for name in root.array("pages")]
+    found["char"], found["kerning"] = root.array("chars"), root.array("kernings")
+    return {tag: _listed_entries(path, tag, items) for tag, items in found.items()}
+
+
+def _listed_entries(path: Path, tag: str, items: Sequence[Any]) -> Iterator[Entry]:
+    def read(index: int) -> Entry:
+        fields = items[index]
+        return Entry(fields if isinstance(fields, dict) else {}, f"{path}: {tag}[{index}]")
+
+    return _entries(path, tag, range(len(items)), read)
 
 
 def _binary_records(path: Path, data: bytes) -> Records:
@@ -102,7 +128,9 @@ def _binary_records(path: Path, data: bytes) -> Records:
         tag: _block_entries(path, tag, blocks.get(kind, b""), layout, names.split())
         for kind, (tag, layout, names) in _BLOCKS.items()
     }
-    return records | {"page": _page_entries(path, blocks.get(_PAGES_BLOCK, b""))}
+    names = blocks.get(_PAGES_BLOCK, b"").split(b"\0", MAX_RECORDS["page"] + 1)[:-1]
+    pages = [{"file": name.decode(errors="replace")} for name in names]
+    return records | {"page": _listed_entries(path, "page", pages), "distanceField": iter([])}
 
 
 def _block_entries(
@@ -121,15 +149,3 @@ def _block_entries(
         return Entry(fields, f"{path}: {tag}[{index}]")
 
     return _entries(path, tag, range(len(block) // size), read)
-
-
-def _page_entries(path: Path, block: bytes) -> Iterator[Entry]:
-    def read(index: int) -> Entry:
-        where = f"{path}: page[{index}]"
-        try:
-            return Entry({"id": index, "file": names[index].decode()}, where)
-        except UnicodeDecodeError:
-            raise AssetError(f"{where}: the name {names[index]!r} is not UTF-8") from None
-
-    names = block.split(b"\0", MAX_RECORDS["page"] + 1)[:-1]
-    return _entries(path, "page", range(len(names)), read)

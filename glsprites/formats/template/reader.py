@@ -12,6 +12,7 @@ import numpy as np
 
 from glsprites.checks.values import Array, StrPath
 from glsprites.errors import AssetError
+from glsprites.files.bundles import as_path
 from glsprites.files.images import open_image
 from glsprites.formats.template import notes as template_notes
 from glsprites.formats.template.walls import Walls, as_words, find_walls, not_a_template, read_marks
@@ -45,7 +46,7 @@ def read_template(path: StrPath) -> SheetContents:
 
 def open_template(path: StrPath) -> Template:
     """Return a template's frames with its texture and walls, for commands that edit the file."""
-    name = str(Path(path))
+    name = str(as_path(path))
     with open_image(path) as image:
         if image.format in ("JPEG", "MPO"):
             raise not_a_template(name, "JPEG does not keep colours exactly; save as PNG")
@@ -61,7 +62,7 @@ def open_template(path: StrPath) -> Template:
         for extent, (x, y) in zip(extents.tolist(), offsets.tolist(), strict=True)
     ]
     contents, notes = _with_notes(name, text, frames, walls)
-    return Template(contents, texture, walls, Path(path), format, text, notes)
+    return Template(contents, texture, walls, as_path(path), format, text, notes)
 
 
 def _clear_key(words: Array, key: int) -> None:

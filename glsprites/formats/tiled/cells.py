@@ -8,8 +8,9 @@ import zlib
 import numpy as np
 
 from glsprites.checks.values import Array
+from glsprites.errors import LimitError
 from glsprites.formats.entry import Entry
-from glsprites.model.map import Block
+from glsprites.model.map import Block, Geometry
 
 MAX_CELLS = 8192 * 8192
 """The most cells in all of a map's tile layers together."""
@@ -22,14 +23,17 @@ _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 class CellReader:
     """Reads the layers of one map, and keeps count of their cells."""
 
-    def __init__(self, is_infinite: bool) -> None:
-        self._is_infinite = is_infinite
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
         self._cells = 0
 
     def read(self, layer: Entry) -> Block:
         """Return a layer's ids. Rows and columns that no chunk touches are left out."""
+        height, width = self._geometry.shape
+        given = {key: value for key, value in layer.fields.items() if value not in (None, "")}
+        layer = Entry({"width": width, "height": height} | given, layer.where)
         chunks = list(layer.children("chunks"))
-        if not chunks and self._is_infinite and not _has_data(layer):
+        if not chunks and self._geometry.is_infinite and not _has_data(layer):
             return Block(np.zeros((0, 0), _GID), np.arange(0), np.arange(0))
         parts = chunks or [layer]
         rows = [(part.integer("y", 0), part.integer("height", minimum=0)) for part in parts]
@@ -39,11 +43,14 @@ class CellReader:
         decoded = sum(row[1] * column[1] for row, column in zip(rows, columns, strict=True))
         self._cells += max(height * width, decoded, height, width)
         if self._cells > MAX_CELLS:
-            raise layer.error(
-                f"its {width:,}x{height:,} cells take the map past the limit of {MAX_CELLS:,}"
+            raise LimitError(
+                f"{layer.where}: its {width:,}x{height:,} cells take the map past the limit of "
+                f"{MAX_CELLS:,}"
             )
         block = Block(np.zeros((height, width), _GID), _numbers(row_spans), _numbers(column_spans))
         for part, (y, tall), (x, wide) in zip(parts, rows, columns, strict=True):
+            if not _has_data(part):
+                continue
             top, left = block.rows.searchsorted(y), block.columns.searchsorted(x)
             ids = _decoded(layer, part, wide, tall)
             block.cells[top : top + tall, left : left + wide] = ids.reshape(tall, wide)
@@ -80,9 +87,11 @@ def _decoded(layer: Entry, part: Entry, width: int, height: int) -> Array:
         if len(data) == count * _GID.itemsize:
             return np.frombuffer(data, _GID)
         found = "more" if len(data) > count * _GID.itemsize else f"{len(data) // _GID.itemsize:,}"
-    elif encoding == "csv":
+    elif encoding in ("csv", "xml"):
         if len(ids := _listed(part)) == count:
             return ids
+        if len(ids) < count and encoding == "xml":  # <tile> elements may stop early.
+            return np.pad(ids, (0, count - len(ids)))
         found = f"{len(ids):,}"
     else:
         raise layer.error(f"the encoding must be 'csv' or 'base64', not {encoding!r}")
@@ -112,7 +121,7 @@ def _are_ids(numbers: Array) -> bool:
 def _inflated(part: Entry, compression: str, size: int) -> bytes:
     """Return the data's bytes, stopping one past `size`, which shows that there are too many."""
     with part.checking():
-        data = base64.b64decode(part.text("data"))
+        data = base64.b64decode(part.text("data") + "==")  # Some tools leave the padding out.
     if not compression:
         return data
     if compression in ("zlib", "gzip"):

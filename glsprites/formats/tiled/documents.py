@@ -5,8 +5,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from glsprites.errors import AssetError
-from glsprites.formats.entry import Entry
 from glsprites.formats.parsing import read_json, read_xml
+from glsprites.formats.tiled.record import Record
 
 _BEFORE_THE_OPENING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
@@ -33,16 +33,16 @@ def refuse_as_sheet(path: Path, kind: str) -> None:
         raise AssetError(f"{path}: this is a Tiled {kind}, not a sheet; {_NOT_SHEETS[kind]}")
 
 
-def read_document(path: Path, kind: str) -> Entry:
+def read_document(path: Path, kind: str) -> Record:
     """Return a file's root. `kind` is its type: "map", "tileset" or (object) "template"."""
     with path.open("rb") as file:
         opening = file.read(1024).lstrip(_BEFORE_THE_OPENING)[:1]
     if opening == b"{" or (opening != b"<" and path.suffix.lower() in _JSON_SUFFIXES):
-        root = Entry(read_json(path), str(path))
+        root = Record(read_json(path), str(path))
         found = root.fields.get("type", kind)
     else:
         element = read_xml(path)
-        root, found = Entry(_recast(element), str(path)), element.tag
+        root, found = Record(_recast(element), str(path)), element.tag
     if found != kind:
         expected = "object template" if kind == "template" else kind
         raise AssetError(f"{path}: expected a Tiled {expected}, not {found!r}")
@@ -56,6 +56,9 @@ def _recast(element: Element) -> dict[str, Any]:
             _append(fields, "layers", _recast(child) | {"type": _LAYER_TYPES[child.tag]})
         elif key := _LISTS.get((element.tag, child.tag)):
             _append(fields, key, _recast(child))
+        elif child.tag == "properties":  # Tiled merges them, if there are several.
+            for each in child.findall("property"):
+                _append(fields, "properties", _recast(each))
         else:
             fields |= _fields_for(child)
     if element.tag in ("property", "item") and "value" not in fields:
@@ -72,11 +75,13 @@ def _append(fields: dict[str, Any], key: str, item: dict[str, Any]) -> None:
 def _fields_for(element: Element) -> dict[str, Any]:
     """Return what an element that occurs once adds to its parent."""
     match element.tag:
-        case "properties" | "animation":
-            return {element.tag: [_recast(child) for child in element]}
+        case "animation":
+            return {"animation": [frame.attrib for frame in element.findall("frame")]}
         case "image":
             return {
                 "image": element.get("source"),
+                "imagewidth": element.get("width"),
+                "imageheight": element.get("height"),
                 "imagedata": element.findtext("data"),
                 "transparentcolor": element.get("trans"),
             }
@@ -97,5 +102,5 @@ def _fields_for(element: Element) -> dict[str, Any]:
 
 def _cells(element: Element) -> dict[str, Any]:
     if tiles := element.findall("tile"):
-        return {"data": ",".join(tile.get("gid", "0") for tile in tiles), "encoding": "csv"}
+        return {"data": ",".join(tile.get("gid") or "0" for tile in tiles), "encoding": "xml"}
     return {"data": element.text or ""}

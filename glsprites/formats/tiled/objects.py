@@ -1,22 +1,25 @@
-"""Reads the fields and the shape of a Tiled object."""
+"""Reads the fields and the shape of a Tiled object, and merges those of its object template."""
 
-from pathlib import Path
+from typing import Any
 
-from glsprites.formats.entry import Entry
-from glsprites.formats.tiled.properties import read_class, read_properties
+from glsprites.formats.faults import skipping
+from glsprites.formats.tiled.properties import read_class
+from glsprites.formats.tiled.record import Record
 from glsprites.model.map import MapObject
 
 _FLAGGED_SHAPES = ("ellipse", "capsule", "point")
 _LISTED_SHAPES = ("polygon", "polyline")
+_SHAPES = (*_FLAGGED_SHAPES, *_LISTED_SHAPES, "text")
 
-SHAPE_KEYS = frozenset((*_FLAGGED_SHAPES, *_LISTED_SHAPES, "text"))
 
-
-def read_object(entry: Entry, folder: Path, layer: str = "") -> MapObject:
-    """Return an object as its own fields give it. The caller adds a tile and a world position."""
+def read_object(entry: Record, properties: dict[str, Any], layer: str = "") -> MapObject:
+    """Return an object as its fields give it. The caller adds a tile and a world position."""
     shapes = [shape for shape in _FLAGGED_SHAPES if entry.flag(shape)]
     shapes += [shape for shape in (*_LISTED_SHAPES, "text") if shape in entry]
-    corners = (corner for shape in _LISTED_SHAPES for corner in entry.children(shape))
+    points = []
+    for corner in (corner for shape in _LISTED_SHAPES for corner in entry.children(shape)):
+        with skipping("the corner is left out"):
+            points.append((corner.number("x"), corner.number("y")))
     x, y, rotation = (entry.number(key, 0) for key in ("x", "y", "rotation"))
     return MapObject(
         id=entry.integer("id", 0),
@@ -31,8 +34,23 @@ def read_object(entry: Entry, folder: Path, layer: str = "") -> MapObject:
         rotation=rotation,
         position=(x, y),
         visible=entry.flag("visible", True),
-        points=tuple((corner.number("x"), corner.number("y")) for corner in corners),
+        points=tuple(points),
         text=entry.child("text", {}).text("text", ""),
         tile=None,
-        properties=read_properties(entry, folder),
+        properties=properties,
+        opacity=entry.opacity(),
     )
+
+
+def merged(instance: Record, template: Record) -> Record:
+    """Return an object with its object template's value in each field that it leaves empty."""
+    own = {key: value for key, value in instance.fields.items() if value not in (None, "")}
+    for side in ("width", "height"):
+        if not instance.number(side, 0):
+            own.pop(side, None)
+    replaced = {"id", "x", "y"}
+    for alternatives in (_SHAPES, ("type", "class")):
+        if own.keys() & alternatives:
+            replaced.update(alternatives)
+    kept = {key: value for key, value in template.fields.items() if key not in replaced}
+    return Record(kept | own, instance.where)

@@ -1,61 +1,107 @@
-"""Tiled's custom properties and colours, as Python values."""
+"""Tiled's custom properties as Python values, with the defaults that their classes give."""
 
-import re
+from contextlib import suppress
+from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from glsprites.checks.values import RGBA
-from glsprites.formats.entry import Entry
-
-_COLOR = re.compile(r"#?([0-9a-f]{2})?([0-9a-f]{6})", re.IGNORECASE)
-
-
-def read_color(entry: Entry, key: str) -> RGBA | None:
-    """Return a colour written as `#RRGGBB` or `#AARRGGBB`, or None if there is none."""
-    if not (text := entry.text(key, "").strip()):
-        return None
-    if not (match := _COLOR.fullmatch(text)):
-        raise entry.error(f"{key!r} must be #RRGGBB or #AARRGGBB, not {text[:20]!r}")
-    red, green, blue, alpha = bytes.fromhex(match[2] + (match[1] or "ff"))
-    return red, green, blue, alpha
+from glsprites.errors import LimitError
+from glsprites.formats.faults import warn
+from glsprites.formats.tiled.project import Classes, class_of_value, read_classes
+from glsprites.formats.tiled.record import Record
 
 
-def read_class(entry: Entry) -> str:
+def read_class(entry: Record) -> str:
     """Return an object's or a tile's class, which all but Tiled 1.9 write as its type."""
     return entry.text("class", "") or entry.text("type", "")
 
 
-def read_properties(owner: Entry, folder: Path) -> dict[str, Any]:
-    """Return the properties of anything in a file that lies in `folder`."""
-    if isinstance(plain := owner.fields.get("properties"), dict):  # JSON before Tiled 1.2.
-        types = owner.child("propertytypes", {}).fields
-        listed = [{"name": name, "type": types.get(name), "value": plain[name]} for name in plain]
-        owner = Entry({"properties": listed}, owner.where)
-    properties = {}
-    for entry in owner.children("properties"):
-        name = entry.text("name")
-        properties[name] = _value(Entry(entry.fields, f"{owner.where}: property {name!r}"), folder)
-    return properties
+class PropertyReader:
+    """Reads the properties in the map at `path`, and in the files that it names."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def own(self, owner: Record, folder: Path) -> dict[str, Any]:
+        """Return the properties that are set on anything in a file that lies in `folder`."""
+        if isinstance(plain := owner.fields.get("properties"), dict):  # JSON before Tiled 1.2.
+            types = owner.child("propertytypes", {}).fields
+            listed = [{"name": key, "type": types.get(key), "value": plain[key]} for key in plain]
+            owner = Record({"properties": listed}, owner.where)
+        properties = {}
+        for entry in owner.children("properties"):
+            name = entry.text("name", "")
+            named = Record(entry.fields, f"{owner.where}: property {name!r}")
+            properties[name] = self._value(named, folder)
+        return properties
+
+    def defaults(self, name: str, use: str) -> dict[str, Any]:
+        """Return fresh values of the members that a class gives a map, layer, object or tile."""
+        if not name or not (custom := self._classes.get((name, use))):
+            return {}
+        try:
+            return {key: self._value(each, custom.folder) for key, each in custom.members.items()}
+        except RecursionError:
+            raise LimitError(f"{self._path}: the class {name!r} is nested too deeply") from None
+
+    @cached_property
+    def _classes(self) -> Classes:
+        """The project's classes. A map that names no class never looks for its project."""
+        return read_classes(self._path)
+
+    def _value(self, entry: Record, folder: Path) -> Any:
+        value = entry.fields.get("value")
+        match entry.text("type", "string"):
+            case "int" | "object":
+                return _number(entry, int)
+            case "float":
+                return _number(entry, float)
+            case "bool":
+                return entry.flag("value")
+            case "color":
+                return entry.color("value")
+            case "file":
+                return folder / named if (named := entry.text("value", "")) else None
+            case "class":
+                return self._class_value(entry, folder)
+            case "list":
+                items = entry.children("value") if isinstance(value, list) else ()
+                return [self._value(item, folder) for item in items]
+        return "" if value is None else value
+
+    def _class_value(self, entry: Record, folder: Path) -> dict[str, Any]:
+        name = class_of_value(entry)
+        members = self.defaults(name, "property")
+        if not isinstance(given := entry.fields.get("value"), dict):
+            return members | self.own(entry, folder)
+        # JSON does not say what type each member has, so that comes from the class.
+        custom = self._classes.get((name, "property")) if name else None
+        for key, value in given.items():
+            if custom and key in custom.members:
+                kind = custom.members[key].fields
+            else:
+                kind = {"type": _type_by_shape(value)}
+            member = Record({**kind, "value": value}, f"{entry.where}: member {key!r}")
+            members[key] = self._value(member, folder)
+        return members
 
 
-def _value(entry: Entry, folder: Path) -> Any:
-    value = entry.fields.get("value", "")
-    match entry.text("type", "string"):
-        case "int" | "object":
-            return entry.integer("value")
-        case "float":
-            try:
-                return float(value)  # Entry.number is for sizes, and refuses large numbers.
-            except (TypeError, ValueError, OverflowError):
-                raise entry.error(f"'value' must be a number, not {value!r:.40}") from None
-        case "bool":
-            return entry.flag("value")
-        case "color":
-            return read_color(entry, "value")
-        case "file":
-            return folder / entry.text("value") if value else None
-        case "class":
-            return value if isinstance(value, dict) else read_properties(entry, folder)
-        case "list":
-            return [_value(item, folder) for item in entry.children("value")] if value else []
+def _type_by_shape(value: object) -> str:
+    """Return the type of a JSON member that no class describes. A "string" is kept as it is."""
+    if isinstance(value, dict):
+        return "class"
+    is_list = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+    return "list" if is_list else "string"
+
+
+def _number(entry: Record, kind: type[int] | type[float]) -> Any:
+    """Return a number of any size, unlike `Record.number`. What is no number stays as it is."""
+    value = entry.fields.get("value") or 0
+    with suppress(TypeError, ValueError, ArithmeticError):
+        if kind is float:
+            return float(value)
+        if float(value).is_integer():
+            return int(Decimal(value))  # A float would round a long number.
+    warn(f"{entry.where}: {value!r:.40} is not of the type {kind.__name__}; it is kept as written")
     return value

@@ -171,6 +171,7 @@ def test_sorted_keys_are_put_back_only_where_names_give_the_order(tmp_path, name
     path = aseprite(tmp_path)
     root = json.loads(path.read_text())
     root["frames"] = dict(zip(names, root["frames"].values(), strict=True))
+    del root["meta"]["frameTags"]
     sheet = Sheet.load(save(path, json.dumps(root, sort_keys=names[0].startswith("p1"))))
     assert [frame.name for frame in sheet] == names
     assert [frame.duration for frame in sheet] == [0.1, 0.2, 0.3, 0.4]

@@ -52,13 +52,49 @@ def test_premultiplied_pages_become_straight(tmp_path):
     [
         ("p.png\narm\n", "'arm' at line 2: 'bounds' is missing"),
         ("p.png\narm\nxy: 1, 2\n", "'arm' at line 2: 'size' is missing"),
-        ("p.png\narm\nbounds:1,2,3", "'arm' at line 2: 'bounds' must be 4 whole numbers"),
-        ("p.png\narm\nbounds:1,2,-3,4", "'arm' at line 2: the rectangle"),
+        ("p.png\narm\nbounds:1,2,3", "'arm' at line 2: 'bounds' must be 4 numbers"),
+        ("p.png\narm\nbounds:1,2,-3,4", "'arm' at line 2: its size must not be negative"),
         ("p.png\narm\nbounds:1,2,3,4\nrotate:45", "'arm' at line 2: 'rotate' must be"),
-        ("p.png\narm\nbounds:1,2,3,4\nbounds:0,0,1,1", "line 4: 'arm' has a second 'bounds'"),
+        ("p.png\narm\nbounds:1,2,3,4\nbounds:0,0,1,1", "'arm' at line 2: it has a second 'bounds'"),
         ("arm\nbounds:1,2,3,4", "'arm' at line 1: a region comes before any page"),
     ],
 )
 def test_a_bad_region_is_named(tmp_path, text, message):
     with pytest.raises(AssetError, match=f"a.atlas: {message}"):
         load(tmp_path, text)
+
+
+def test_one_bad_region_keeps_its_place_and_the_rest_load(tmp_path):
+    with pytest.warns(UserWarning, match="'arm' at line 2: .*; the frame is empty"):
+        sheet = load(tmp_path, "p.png\narm\nbounds:1,2,3\nleg\nbounds:1,2,3,4")
+    assert [frame.rect for frame in sheet] == [(0, 0, 0, 0), (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_custom_fields_are_passed_over_and_a_name_may_have_a_colon(tmp_path, indent):
+    lines = [
+        "arm",
+        "origin:1,2",
+        "bounds:1,2,3,4",
+        "tag:enemy",
+        "index:0",
+        "ui:leg",
+        "bounds:5,6,7,8",
+    ]
+    text = "\n".join(line if line in ("arm", "ui:leg") else indent + line for line in lines)
+    sheet = load(tmp_path, f"p.png\nsize:20,20\n{indent}author:me\n{text}")
+    assert {frame.name: frame.rect for frame in sheet} == {
+        "arm_0": (1, 2, 3, 4),
+        "ui:leg": (5, 6, 7, 8),
+    }
+
+
+def test_regions_follow_a_page_that_was_enlarged_but_not_one_that_was_padded(tmp_path):
+    text = "p.png\nsize:10,10\narm\nbounds:1,2,3,4"
+    with pytest.warns(
+        UserWarning, match="is 20x20, but was packed at 10x10; the frames are scaled"
+    ):
+        assert load(tmp_path, text)[0].rect == (2, 4, 6, 8)
+    padded = Image.new("RGBA", (20, 20))
+    padded.paste("red", (0, 0, 10, 10))
+    assert load(tmp_path, text, padded)[0].rect == (1, 2, 3, 4)

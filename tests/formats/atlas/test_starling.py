@@ -26,3 +26,12 @@ def test_a_frame_size_of_zero_means_untrimmed(tmp_path):
 def test_a_bad_attribute_is_named(tmp_path):
     with pytest.raises(AssetError, match=r"a.xml: SubTexture 'arm': 'frameX' must be a number"):
         load(tmp_path, 'name="arm" frameX="left"')
+
+
+@pytest.mark.parametrize(
+    "numbers", ['x="1" y="2" w="4" h="3"', 'x="0.75" y="2.0" width="4.5" height="3.25" frameX=""']
+)
+def test_sparrows_first_spelling_and_fractions(tmp_path, numbers):
+    Image.new("RGB", (9, 9)).save(tmp_path / "old.png")
+    text = f'<TextureAtlas><SubTexture name="salt & pepper" {numbers}/></TextureAtlas>'
+    assert Sheet.load(save(tmp_path / "old.xml", text))["salt & pepper"].rect == (1, 2, 4, 3)

@@ -47,11 +47,8 @@ def test_an_empty_frame_keeps_its_untrimmed_size(tmp_path):
     ("fields", "message"),
     [
         ({"frame": xywh(0, 0, 4)}, "frame: 'h' is missing"),
-        ({"frame": xywh(0, 0, -4, 4)}, "frame: 'w' must be at least 0"),
-        ({"frame": xywh(0.5, 0, 4, 4)}, "frame: 'x' must be a whole number"),
-        ({"pivot": xywh(float("nan"), 0)}, "pivot: 'x' must be a number"),
+        ({"frame": xywh(0, 0, -4, 4)}, "frame: its size must not be negative"),
         ({"rotated": "maybe"}, "'rotated' must be true or false"),
-        ({"borders": {"left": 49}}, "the border .* does not fit"),
     ],
 )
 def test_a_bad_field_is_named(tmp_path, fields, message):
@@ -86,5 +83,27 @@ def test_a_missing_pack_is_named(tmp_path):
 
 
 def test_an_animation_of_an_unknown_frame_is_named(tmp_path):
-    with pytest.raises(AssetError, match="animation 'run': there is no frame named 'run_7'"):
-        Sheet.load(pack(tmp_path, 0, [], {"run": ["run_0", "run_7"]}))
+    with pytest.warns(UserWarning, match="animation 'run': there is no frame named 'run_7'"):
+        sheet = Sheet.load(pack(tmp_path, 0, [], {"run": ["run_0", "run_7"]}))
+    assert sheet.animations["run"].indexes == (0,)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"pivot": xywh(float("nan"), 0)}, "pivot: 'x' must be a number"),
+        ({"borders": {"left": 49}}, "the border .* does not fit"),
+        ({"verticesUV": [[0, 0]], "triangles": [[0, 1, 2]]}, ".* do not describe a polygon"),
+    ],
+)
+def test_a_bad_field_that_drawing_can_do_without_is_a_warning(tmp_path, fields, message):
+    with pytest.warns(UserWarning, match=f"ui.json: frame 'panel': {message}"):
+        load(tmp_path, **fields)
+
+
+def test_a_sprite_that_was_packed_as_a_polygon_shows_none_of_its_neighbour(tmp_path):
+    Image.new("RGB", (6, 6), "red").save(tmp_path / "nested.png")
+    mesh = {"verticesUV": [[1, 1], [5, 1], [1, 5]], "triangles": [[0, 1, 2]]}
+    root = {"frames": {"wedge": {"frame": xywh(1, 1, 4, 4), **mesh}}}
+    alphas = Sheet.load(save(tmp_path / "nested.json", root))[0].pixels[..., 3]
+    assert (alphas // 255).tolist() == [[1, 1, 1, 1], [1, 1, 1, 0], [1, 1, 0, 0], [1, 0, 0, 0]]

@@ -1,0 +1,108 @@
+"""Reads a map's object layers: what each object inherits, and where it lies in the world."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from glsprites.checks.values import Point
+from glsprites.formats.faults import skipping, warn
+from glsprites.formats.tiled.documents import read_document
+from glsprites.formats.tiled.files import MapFiles
+from glsprites.formats.tiled.gids import FLIP_SHIFT, ID_BITS, Gids
+from glsprites.formats.tiled.objects import merged, read_object
+from glsprites.formats.tiled.properties import PropertyReader, read_class
+from glsprites.formats.tiled.record import Record
+from glsprites.formats.tiled.tilesets import TilesetReader
+from glsprites.model.map import Geometry, MapObject, Objects, with_pose, with_tile
+from glsprites.model.object_geometry import Pose
+
+
+class _ObjectTemplate(NamedTuple):
+    """What an object inherits from one of Tiled's object templates."""
+
+    entry: Record
+    properties: dict[str, Any]
+    tile: int | None
+    flips: int
+
+
+@dataclass
+class ObjectLayerReader:
+    """Reads the object layers of one map, and each of its object templates only once."""
+
+    geometry: Geometry
+    files: MapFiles
+    properties: PropertyReader
+    tilesets: TilesetReader
+    gids: Gids
+    _templates: dict[str, _ObjectTemplate | None] = field(default_factory=dict, init=False)
+
+    def read(self, layer: Record, name: str, origin: Point, is_shown: bool) -> Objects:
+        """Read a layer whose offset, with those of its groups, is `origin`."""
+        entries = layer.children("objects")
+        objects = tuple(self._object(each, name, origin, is_shown) for each in entries)
+        texts = [each.text for each in objects if each.shape == "text" and each.visible]
+        if is_shown and any(texts):
+            warn(
+                f"{layer.where}: its text objects, such as {max(texts)[:40]!r}, are not drawn; "
+                "draw them from the layer's objects, or hide them in Tiled"
+            )
+        return Objects(objects, layer.word("draworder", ["topdown", "index"]) == "topdown")
+
+    def _object(self, entry: Record, layer: str, origin: Point, is_shown: bool) -> MapObject:
+        gid = entry.integer("gid", 0) % 2**32  # Some tools write a flipped id as a negative one.
+        index = self.gids.of_object(gid, entry, is_shown) if gid else None
+        flips, properties = gid >> FLIP_SHIFT, self.properties.own(entry, self.files.path.parent)
+        if base := self._template(entry):
+            entry, properties = merged(entry, base.entry), base.properties | properties
+            if not gid:
+                index, flips = base.tile, base.flips
+        kind = read_class(entry)
+        if index is not None:
+            kind = kind or self.tilesets.tiles[index].type
+            properties = self.tilesets.own_properties(index) | properties
+        thing = read_object(entry, self.properties.defaults(kind, "object") | properties, layer)
+        x, y = self._projected(thing.x, thing.y)
+        x, y = origin[0] + x, origin[1] + y
+        pose = self._slant(thing.shape).within(Pose.turned(complex(x, y), thing.rotation))
+        thing = with_pose(thing, pose, position=(x, y))
+        return thing if index is None else with_tile(thing, self.tilesets.tiles, index, flips)
+
+    def _template(self, user: Record) -> _ObjectTemplate | None:
+        """Return the object template that an object names, if it can be read."""
+        named = user.text("template", "")
+        if named and named not in self._templates:
+            self._templates[named] = None
+            with skipping(f"objects of the template {named!r} keep only their own fields"):
+                self._templates[named] = self._read_template(named)
+        return self._templates.get(named)
+
+    def _read_template(self, named: str) -> _ObjectTemplate:
+        path = self.files.find(named, self.files.path)
+        root = read_document(path, "template")
+        entry, index = root.child("object"), None
+        if gid := entry.integer("gid", 0, minimum=0):
+            with skipping(f"objects of the template {named!r} have no tile"):
+                owner = root.child("tileset")
+                id = (gid & ID_BITS) - owner.integer("firstgid", 1)
+                (found,) = self.tilesets.read(owner, path, 0).indexes([id]).tolist()
+                if found < 0:
+                    raise entry.error(f"no tile has the id {gid & ID_BITS}")
+                index = found
+        properties = self.properties.own(entry, path.parent)
+        return _ObjectTemplate(entry, properties, index, gid >> FLIP_SHIFT)
+
+    def _slant(self, shape: str) -> Pose:
+        """Return the skew that lays a shape along the grid. Text is never skewed."""
+        (width, height), (skew_x, skew_y) = self.geometry.tile_size, self.geometry.skew
+        if shape == "text":
+            return Pose(0)
+        if self.geometry.layout == "isometric":
+            return Pose(0, complex(width / height, 1) / 2, complex(-width / height, 1) / 2)
+        return Pose(0, complex(1, skew_y / width), complex(skew_x / height, 1))
+
+    def _projected(self, x: float, y: float) -> Point:
+        """Return an object's place on screen. Isometric maps measure both axes in tile heights."""
+        (width, height), (skew_x, skew_y) = self.geometry.tile_size, self.geometry.skew
+        if self.geometry.layout == "isometric":
+            return (x - y) / height * width / 2 + self.geometry.shape[0] * width // 2, (x + y) / 2
+        return x + y * skew_x / height, y + x * skew_y / width
