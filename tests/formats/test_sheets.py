@@ -119,6 +119,7 @@ def test_several_pages_need_as_many_images(tmp_path):
         Sheet.load(path, image=red)
 
 
+@pytest.mark.filterwarnings("ignore:.*was packed at")
 def test_a_rectangle_outside_its_image_names_the_file_and_the_frame(path):
     Image.new("RGBA", (64, 22)).save(path.parent / "page.png")
     with pytest.warns(UserWarning, match=r"hero\.\w+: .*walk.*leaves its 64x22 image"):

@@ -93,6 +93,7 @@ _SIGNATURES = {
     "GetStringi": "sii",
     "GetTexLevelParameteriv": "viiip",
     "GetTexParameteriv": "viip",
+    "IsEnabled": "bi",
     "IsProgram": "bi",
     "IsShader": "bi",
     "IsTexture": "bi",

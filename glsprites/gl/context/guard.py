@@ -27,7 +27,7 @@ _SWITCHED_OFF_ON_DESKTOPS = {
 }
 _SWITCHED_OFF_IN_ES = {"SAMPLE_ALPHA_TO_COVERAGE": 0x809E, "SAMPLE_COVERAGE": 0x80A0}
 _FRAMEBUFFER_SRGB, _CLIP_DISTANCES, _UNPACK_SWAP_BYTES = 0x8DB9, range(0x3000, 0x3008), 0x0CF0
-_SAMPLE_MASK = 0x8E51
+_SAMPLE_MASK, _DEBUG_OUTPUT = 0x8E51, 0x92E0
 _SWITCHED_OFF_IN_COMPATIBILITY = {"ALPHA_TEST": 0x0BC0, "POLYGON_STIPPLE": 0x0B42}
 _PIXEL_STORE = {
     "UNPACK_ROW_LENGTH": (0x0CF2, 0),
@@ -177,6 +177,9 @@ def depth_settings(gl: GL) -> list[Setting]:
 def attaching_settings(gl: GL) -> list[Setting]:
     """Return what only moderngl's start-up changes."""
     settings = [_integer(gl, _RENDERBUFFER_BINDING, gl.BindRenderbuffer, _RENDERBUFFER)]
+    if gl.is_es and b"GL_KHR_debug" in gl.extensions:
+        # It makes desktop calls, whose errors a host such as PyOpenGL would hear of by callback.
+        settings.append(_asked_by_name(gl, _DEBUG_OUTPUT))
     if not gl.is_es:
         settings += [
             _capability(gl, _PRIMITIVE_RESTART, None),
@@ -220,8 +223,10 @@ def _es_settings(gl: GL) -> list[Setting]:
     off = list(_SWITCHED_OFF_IN_ES.values())
     off += [_SAMPLE_MASK] if gl.version >= (3, 1) else []
     off += [_FRAMEBUFFER_SRGB] if gl.has("sRGB_write_control") else []
-    off += _CLIP_DISTANCES if gl.has("clip_cull_distance") else []
-    return [_capability(gl, name, 0) for name in off]
+    settings = [_capability(gl, name, 0) for name in off]
+    if gl.has("clip_cull_distance"):
+        settings += [_asked_by_name(gl, name) for name in _CLIP_DISTANCES]
+    return settings
 
 
 def _output_settings(gl: GL) -> list[Setting]:
@@ -268,6 +273,15 @@ def _transfer(gl: GL, name: int, wanted: float) -> Setting:
 def _capability(gl: GL, name: int, wanted: int | None) -> Setting:
     enable, disable = gl.Enable, gl.Disable
     return _integer(gl, name, lambda on: (enable if on else disable)(name), wanted=wanted)
+
+
+def _asked_by_name(gl: GL, name: int) -> Setting:
+    """Return the setting that switches off a capability which only `glIsEnabled` reports."""
+
+    def query(pointer: Any) -> None:
+        ctypes.cast(pointer, ctypes.POINTER(ctypes.c_int))[0] = gl.IsEnabled(name)
+
+    return _capability(gl, name, 0)._replace(queries=[(query, 1)])
 
 
 def _integer(gl: GL, name: int, write: Any, *first: int, wanted: int | None = None) -> Setting:

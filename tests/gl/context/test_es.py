@@ -44,6 +44,25 @@ def test_an_es_hosts_float_framebuffer_can_be_read():
         assert (device.read() == (10, 128, 250, 255)).all()
 
 
+@pytest.mark.usefixtures("display")
+def test_an_es_hosts_debug_output_hears_of_no_error():
+    script = """
+        import OpenGL; OpenGL.ERROR_DEBUG_OUTPUT = False  # So that messages go to the log.
+        import hosting, glsprites as gs
+        GL, LOGGED_MESSAGES = hosting.pyopengl(), 0x9145
+        ANY = GL.GL_DONT_CARE
+        with hosting.host("EGL", "es"):
+            GL.glEnable(GL.GL_DEBUG_OUTPUT)
+            GL.glDebugMessageControl(ANY, ANY, ANY, 0, None, False)
+            GL.glDebugMessageControl(ANY, GL.GL_DEBUG_TYPE_ERROR, ANY, 0, None, True)
+            before = GL.glGetIntegerv(LOGGED_MESSAGES)
+            with gs.Device.attach() as device:
+                hosting.Scene().pixels(device)
+            print(GL.glGetIntegerv(LOGGED_MESSAGES) - before, GL.glIsEnabled(GL.GL_DEBUG_OUTPUT))
+    """
+    assert run_script(script).split() == ["0", "1"]
+
+
 def test_a_headless_device_falls_back_to_es(tmp_path):
     script = f"""
         import hosting, numpy as np, glsprites as gs
