@@ -1,6 +1,7 @@
 """GPU storage follows use, and survives running out of memory and being interrupted."""
 
 import linecache
+import os
 import sys
 from functools import partial
 
@@ -108,7 +109,7 @@ def test_one_survivor_does_not_pin_a_levels_memory(manager):
 def test_when_memory_runs_out_unused_copies_go_and_targets_stay(manager):
     if not manager.device.renderer.startswith("llvmpipe"):
         pytest.skip("only llvmpipe survives a limit on its memory")
-    printed = run_script("""
+    script = """
         import resource, numpy as np, glsprites as gs
         device, kept = gs.Device.headless((8, 8)), gs.RenderTarget((4, 4))
         manager = gs.SpriteManager(device)
@@ -126,8 +127,10 @@ def test_when_memory_runs_out_unused_copies_go_and_targets_stay(manager):
         for picture in pictures[:6]:
             show(picture)
         manager.finish_draw(target=gs.RenderTarget((4500, 4500)), clear="blue")
-    """)
-    assert printed.strip() == "True"
+    """
+    # The limit counts addresses, which glibc would otherwise keep after a texture is freed.
+    returning = {"MALLOC_MMAP_THRESHOLD_": str(2**20), "MALLOC_ARENA_MAX": "1"}
+    assert run_script(script, os.environ | returning).strip() == "True"
 
 
 def interrupted(work, line):
