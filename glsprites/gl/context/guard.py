@@ -251,7 +251,8 @@ def _output_settings(gl: GL) -> list[Setting]:
 def _unit_settings(gl: GL, unit: int, sampler: int | None) -> list[Setting]:
     def set_texture(name: int) -> None:
         gl.ActiveTexture(api.TEXTURE0 + unit)
-        gl.BindTexture(api.TEXTURE_2D, name)
+        # It may be one that we lent and have just deleted, which binding would bring back empty.
+        gl.BindTexture(api.TEXTURE_2D, name and name * gl.IsTexture(name))
 
     choose_unit: Query = (lambda _: gl.ActiveTexture(api.TEXTURE0 + unit), 0)
     return [

@@ -278,19 +278,20 @@ def test_the_units_of_an_effects_samplers_come_back(display, count):
     glsl = f"uniform sampler2D t[{count}]; vec4 effect(vec4 c, vec2 uv) {{ return {terms}; }}"
     textures = [solid((1 << n, 0, 0)) for n in range(count)]
     effect, dice = gs.Effect(glsl, uniforms={"t": textures}), random.Random(count)
+    profile = hosting.usual_profile()
     with hosting.host(), gs.Device.attach() as device:
         manager, scenes = gs.SpriteManager(device), gs.SceneBatch(device, 2, (1, 1))
         for _ in range(3):
             scramble_bindings(dice)
-            scramble_switches(dice, "core")
-            before = snapshot("core")
+            scramble_switches(dice, profile)
+            before = snapshot(profile)
             for each in manager, scenes:
                 with each.state(effect=effect):
                     each.blit(textures[0], (0, 0))
             manager.finish_draw()
             assert device.read()[0, 0, 0] == 2**count - 1
             assert (scenes.render(clear="black")[..., 0] == 2**count - 1).all()
-            assert snapshot("core") == before
+            assert snapshot(profile) == before
 
 
 def test_state_comes_back_after_an_error(display):
