@@ -97,7 +97,7 @@ vec4 shade_triangle() {
 // The share that is left when a joint's point is cut off square. `offset` is from the joint, onward
 // and sideways, and `normal` is the piece's direction on screen.
 float blunted(vec2 offset, float slant, vec2 normal) {
-    vec2 to_point = vec2(abs(slant), sign(slant));
+    vec2 to_point = vec2(abs(slant), slant < 0.0 ? -1.0 : 1.0);
     if (length(to_point) * shape.z <= joint_reach(shape.z)) return 1.0;
     to_point = normalize(to_point);
     return share(joint_reach(shape.z) - dot(offset, to_point), times(to_point, normal));

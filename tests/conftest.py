@@ -9,6 +9,9 @@ import pytest
 
 import glsprites as gs
 
+# PyOpenGL's image calls set a pixel mode that ES lacks. By callback, it raises that error later.
+os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"
+
 
 def pytest_collection_modifyitems(items):
     """Mark the tests that use `display`, and those with the word "es" in their name or file's."""

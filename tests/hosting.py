@@ -164,12 +164,9 @@ def framebuffer(size, layout="GL_RGBA8", samples=0, attachments=1):
 
 def read_back(size):
     """Return the bound framebuffer's pixels as the host sees them, top row first."""
-    GL, pixels = pyopengl(), np.empty((*size[::-1], 4), np.uint8)
-    # The usual wrapper sets a pixel mode that ES lacks, and a later call may raise that error.
-    from OpenGL.raw.GL.VERSION.GL_1_0 import glReadPixels
-
-    glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-    return pixels[::-1]
+    GL = pyopengl()
+    data = GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
+    return np.frombuffer(data, np.uint8).reshape(*size[::-1], 4)[::-1]
 
 
 def run_script(source, env=None):

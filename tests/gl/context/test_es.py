@@ -47,7 +47,6 @@ def test_an_es_hosts_float_framebuffer_can_be_read():
 @pytest.mark.usefixtures("display")
 def test_an_es_hosts_debug_output_hears_of_no_error():
     script = """
-        import OpenGL; OpenGL.ERROR_DEBUG_OUTPUT = False  # So that messages go to the log.
         import hosting, glsprites as gs
         GL, LOGGED_MESSAGES = hosting.pyopengl(), 0x9145
         ANY = GL.GL_DONT_CARE
@@ -70,7 +69,7 @@ def test_a_headless_device_falls_back_to_es(tmp_path):
         np.save({str(tmp_path / "es.npy")!r}, hosting.expected())
         print(context_of(gs.Device.headless((1, 1))).version)
     """
-    assert run_script(script, ONLY_ES).startswith("OpenGL ES 3.0")
+    assert run_script(script, os.environ | ONLY_ES).startswith("OpenGL ES 3.0")
     assert_array_equal(np.load(tmp_path / "es.npy"), hosting.expected())
 
 
