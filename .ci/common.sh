@@ -34,8 +34,10 @@ install_packages() {
 }
 
 # Prints each extension that the source asks a driver for, under both prefixes that it accepts.
+# The tests' sRGB framebuffers need sRGB_write_control, so that one is never hidden.
 extensions_used() {
-    grep -rhoP '\.has\("\K\w+' glsprites --include='*.py' | sort -u | sed 's/.*/GL_ARB_&\nGL_EXT_&/'
+    grep -rhoP '\.has\("\K\w+' glsprites --include='*.py' | sort -u |
+        grep -v sRGB_write_control | sed 's/.*/GL_ARB_&\nGL_EXT_&/'
 }
 
 # hide_extensions NAME...: has Mesa offer none of them, and checks that it obeys.
