@@ -140,7 +140,7 @@ OUT_OF_MEMORY, FRAMEBUFFER_COMPLETE = 0x0505, 0x8CD5
 
 
 class GL:
-    """One context's entry points, named without their `gl`. It also serves moderngl as a loader."""
+    """One context's entry points, named without their `gl`."""
 
     def __init__(self, address_of: Callable[[str], int]) -> None:
         self.load_opengl_function = address_of

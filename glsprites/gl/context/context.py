@@ -7,6 +7,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import moderngl
@@ -18,7 +19,9 @@ from glsprites.gl.context.api import GL
 TOO_OLD = "OpenGL 3.3 or OpenGL ES 3.0 is needed"
 """How the error for a driver that is too old begins."""
 
-_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
+_SOFTWARE = re.compile(
+    "llvmpipe|softpipe|swrast|swiftshader|software|basic render|^noop$", re.IGNORECASE
+)
 
 _default_context_lock = threading.Lock()
 
@@ -47,7 +50,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def is_software(renderer: str) -> bool:
-    """Say whether a renderer's name is that of one which draws on the CPU."""
+    """Say whether a renderer's name is that of one which uses no GPU."""
     return _SOFTWARE.search(renderer) is not None
 
 
@@ -162,6 +165,7 @@ class Context:
 
     def close(self) -> None:
         """Destroy a context of our own, or take our mark out of a host's if that still can be."""
+        self.moderngl.release()  # This calls no OpenGL.
         if self._destroy is not None:
             if self._binding.is_current():  # An interrupt can leave it so.
                 native.switch(None)
@@ -235,5 +239,7 @@ def check_is_current(ctx: moderngl.Context) -> None:
 def _wrap(gl: GL) -> moderngl.Context:
     """Make a moderngl context of our own, so that a host's keeps its settings and its caches."""
     with default_context_kept():
-        moderngl.init_context(gl)
+        # moderngl keeps its loader for good, so that must not be `gl` with all its entry points.
+        loader = SimpleNamespace(load_opengl_function=gl.load_opengl_function, release=lambda: None)
+        moderngl.init_context(loader)
         return moderngl.get_context()

@@ -1,5 +1,8 @@
 """Contexts that go away, contexts side by side, and what we leave behind in one."""
 
+import gc
+import weakref
+
 import hosting
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ from numpy.testing import assert_array_equal
 from painter import stored_pixels
 
 import glsprites as gs
+from glsprites.device import context_of
 
 GL = hosting.pyopengl()
 
@@ -116,3 +120,11 @@ def test_dropped_things_and_closed_devices_leave_nothing_behind():
             assert held[1] == held[0]
             assert held[0][0] != bare
         assert live_objects(10_000) == bare
+
+
+def test_a_closed_device_leaves_none_of_its_entry_points_behind():
+    with gs.Device.headless((1, 1)) as device:
+        entry_points = weakref.ref(context_of(device).gl)
+    del device
+    gc.collect()
+    assert entry_points() is None
