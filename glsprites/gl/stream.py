@@ -45,10 +45,7 @@ class Stream:
     def upload(self, parts: list[RunPart]) -> int:
         """Upload the quads of some parts, one after another, and return the number of bytes."""
         size = sum([stop - start for _, start, stop in parts]) * QUAD.itemsize
-        # Writing over the quads of a frame in flight would wait for it. Fresh storage,
-        # Direct3D's "discard", does not.
-        if size > self._buffer.size or (size and self._discards):
-            self._buffer.resize(size + size // 4)
+        self._make_room(self._buffer, size)
         uploaded = filled = 0
         for run, start, stop in parts:
             while start < stop:
@@ -63,7 +60,7 @@ class Stream:
     def upload_extras(self, parts: list[RunPart]) -> int:
         """Upload the extras of those same quads, and return the number of bytes."""
         rows = extras_of(parts).view(np.uint8)
-        self._extras.resize(rows.nbytes)
+        self._make_room(self._extras, rows.nbytes)
         return self._extras.write(rows, 0)
 
     def release(self) -> None:
@@ -71,3 +68,9 @@ class Stream:
         self.array.release()
         self._buffer.release()
         self._extras.release()
+
+    def _make_room(self, buffer: VertexBuffer, size: int) -> None:
+        # Writing over the quads of a frame in flight would wait for it. Fresh storage,
+        # Direct3D's "discard", does not.
+        if size > buffer.size or (size and self._discards):
+            buffer.resize(size + size // 4)
