@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
         picture = encoded_png(device.read())
     path = args.out or next(name for name in _default_names() if _may_write(name, picture))
     options.save_png(picture, path, args.force or _may_write(path, picture))
-    print(f"wrote {path.absolute()}: {stats.quads} quads in {stats.draw_calls} draw call")
+    calls = options.counted(stats.draw_calls, "draw call")
+    print(f"wrote {path.absolute()}: {stats.quads} quads in {calls}")
 
 
 def _play(scene: DemoScene, window: Window, time: float) -> None:
