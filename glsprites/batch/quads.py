@@ -45,10 +45,11 @@ WRAPS = 16  # Its source leaves its picture.
 MESH = 32  # Four free vertices take the place of its corner and edges.
 TILE = 64  # It is a cell of a grid, and shares its edges with its neighbours.
 SHAPED = 128  # The fragment stage cuts a shape out of it.
+BORDERED = 256  # It is four pieces. A quad's bytes have no room for this, so only its table has it.
 
 # A quad's form says what its corner and edges stand for. `shaders/shapes.glsl` has the details.
-PICTURE, BOX, BAR, DISC, FREE_QUAD, TRIANGLE, SEGMENT = range(7)
-GROUP = 7  # This one only stands in for other quads, and never reaches the GPU.
+PICTURE, BOX, BAR, DISC, FREE_QUAD, TRIANGLE, SEGMENT, BORDER = range(8)
+GROUP = 8  # This one only stands in for other quads, and never reaches the GPU.
 
 QUAD_BYTES = np.dtype((np.void, QUAD.itemsize))
 """A view for copying quads. numpy copies a record field by field, which is many times slower."""
@@ -60,15 +61,11 @@ WHITE = 0xFFFFFFFF
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class QuadTable:
-    """Quads for runs to copy from, their pictures, and all the traits that any of them has.
-
-    `are_unit_squares` promises that each quad reaches from (0, 0) to (1, 1).
-    """
+    """Quads for runs to copy from, their pictures, and all the traits that any of them has."""
 
     quads: Array
     pictures: Pictures
     traits: int
-    are_unit_squares: bool = False
 
     @classmethod
     def of(cls, quads: Array) -> "QuadTable":
@@ -77,19 +74,19 @@ class QuadTable:
 
     def with_pictures(self, pictures: Pictures) -> "QuadTable":
         """Return the same quads, cut from the picture that is given for each of their images."""
-        return _renumbered(self.quads, pictures)
+        return _renumbered(self.quads, pictures, self.traits)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has new pictures, and so needs new images."""
-        return _renumbered, (self.quads, self.pictures)
+        return _renumbered, (self.quads, self.pictures, self.traits)
 
 
-def _renumbered(quads: Array, pictures: Pictures) -> QuadTable:
+def _renumbered(quads: Array, pictures: Pictures, traits: int) -> QuadTable:
     new_images = np.zeros(max(pictures, default=0) + 1, np.float32)
     new_images[list(pictures)] = list(map(image_of, pictures.values()))
     quads = quads.copy()
     quads["image"] = new_images[quads["image"].astype(np.intp)]
-    return QuadTable.of(quads)
+    return QuadTable(quads, pictures_of(quads["image"]), traits)
 
 
 def _table_of(sheet: Sheet) -> QuadTable:
@@ -135,15 +132,20 @@ def pretransformed(points: Array) -> Array:
     return np.asarray(points - _HALF_PIXEL)
 
 
-def pose(quads: Array, points: Array, scale: Array | None, rotation: Array | None) -> None:
+def pose(
+    quads: Array, points: Array, scale: Array | None, rotation: Array | None, alike: bool = False
+) -> None:
     """Scale unposed quads, rotate them, and move their anchors to `points`, in place.
 
-    Every path takes these steps in this order in float32, so all give the same pixels.
+    Every path takes these steps in this order in float32, so all give the same pixels. If the
+    quads are all `alike`, only the first is read, which is quicker.
     """
     corner = quads["corner"]
     if scale is not None or rotation is not None:
         across, down = quads["across"], quads["down"]
         x, y, width, height = corner.real, corner.imag, across.real, down.imag
+        if alike:
+            x, y, width, height = x[:1], y[:1], width[:1], height[:1]
         if scale is not None:
             x, width = x * scale[:, 0], width * scale[:, 0]
             y, height = y * scale[:, 1], height * scale[:, 1]
@@ -154,11 +156,6 @@ def pose(quads: Array, points: Array, scale: Array | None, rotation: Array | Non
             width, height = width * cos, height * cos
         corner.real, corner.imag, across.real, down.imag = x, y, width, height
     corner += points
-
-
-def pose_unit_squares(quads: Array, points: Array, scale: Array) -> None:
-    """Do what `pose` does to upright unit squares, whose every product is by 0 or by 1."""
-    quads["corner"], quads["across"].real, quads["down"].imag = points, scale[:, 0], scale[:, 1]
 
 
 def turn(degrees: Array) -> tuple[Array, Array]:

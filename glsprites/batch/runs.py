@@ -16,7 +16,6 @@ from glsprites.batch.quads import (
     QuadTable,
     as_points,
     pose,
-    pose_unit_squares,
     pretransformed,
     sheet_table,
     traits_of,
@@ -65,7 +64,8 @@ class Run:
         traits = self.table.traits
         if self.points is None:
             return traits
-        if traits and self.indexes is not None:  # A map's flipped tiles may be out of view.
+        if traits and self.indexes is not None and len(self.table.quads) > 1:
+            # A map's flipped tiles may be out of view.
             traits = traits_of(self.table.quads["traits"][self.indexes])
         return traits | looks.traits_of_looks(self.looks) | TILE * self.are_tiles
 
@@ -86,10 +86,10 @@ class Run:
         if self.points is not None:
             look = {name: array[rows] for name, array in self.looks.items()}
             scale, rotation = look.pop("scale", None), look.pop("rotation", None)
-            if self.table.are_unit_squares and scale is not None and rotation is None:
-                pose_unit_squares(out, self.points[rows], scale)
-            else:
-                pose(out, self.points[rows], scale, rotation)
+            pose(out, self.points[rows], scale, rotation, alike=len(self.table.quads) == 1)
+            if "source" in look:  # Four long loops are far quicker than many short ones.
+                for column, numbers in enumerate(look.pop("source").T):
+                    out["source"][:, column] = numbers
             for name in look.keys() & _IN_THE_QUAD:
                 out[name] = look[name]
         if self.are_tiles:

@@ -1,6 +1,7 @@
 """Draws a frame's batches once all is uploaded, setting only the state that changes."""
 
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from glsprites.batch.batcher import Batch
@@ -21,6 +22,7 @@ from glsprites.gl.uniforms import Packed
 
 # The vertices of a strip, as quad.glsl describes them: how many to skip, and how many to draw.
 _PARTS = {"both": (0, 10), "shadow": (0, 4), "sprite": (6, 4)}
+_JOIN = 2  # So many vertices lie between the strips of a border's four pieces.
 
 
 class Step(NamedTuple):
@@ -85,7 +87,7 @@ def _draw_over(gl: GL, batch: Batch[Store], array: VertexArray, is_alone: bool) 
     """Draw a batch that blends source-over, which is always one draw call."""
     has_shadows = "SHADOWS" in batch.features
     if not batch.quick_pixels:
-        array.draw(api.TRIANGLE_STRIP, 10 if has_shadows else 4, batch.first, batch.count)
+        array.draw(api.TRIANGLE_STRIP, _vertices(batch), batch.first, batch.count)
         return
     flushes = not is_alone and batch.quick_pixels >= WORTH_A_CALL  # See rectangles.py.
     if flushes:
@@ -95,6 +97,12 @@ def _draw_over(gl: GL, batch: Batch[Store], array: VertexArray, is_alone: bool) 
         gl.Flush()
 
 
+def _vertices(batch: Batch[Store]) -> int:
+    """Return the length of the strip that each quad of a batch is drawn as."""
+    one_piece = 10 if "SHADOWS" in batch.features else 4
+    return 4 * one_piece + 3 * _JOIN if "BORDERS" in batch.features else one_piece
+
+
 def _draw_blended(
     gl: GL, batch: Batch[Store], program: Program, array: VertexArray, on_float: bool
 ) -> int:
@@ -102,8 +110,7 @@ def _draw_blended(
     blend, first, count = batch.state.blend, batch.first, batch.count
     passes = passes_of(blend, batch.features, batch.on_opaque, batch.passes_apart, on_float)
 
-    def draw(each: Pass, first: int, count: int) -> None:
-        skipped, vertices = _PARTS[each.part] if "SHADOWS" in batch.features else (0, 4)
+    def draw(each: Pass, first: int, count: int, skipped: int, vertices: int) -> None:
         output = OUTPUTS.index(each.output)
         program.set({"blend_mode": BLENDS.index(blend), "gives": output, "skipped": skipped})
         gl.BlendFuncSeparate(*each.factors)
@@ -115,11 +122,16 @@ def _draw_blended(
             if each.caps_alpha:
                 gl.BlendEquationSeparate(api.FUNC_ADD, api.FUNC_ADD)
 
-    starts = range(first, first + count) if batch.passes_apart else [first]
-    for start in starts:
+    if not batch.passes_apart:
         for each in passes:
-            draw(each, start, 1 if batch.passes_apart else count)
-    return len(starts) * len(passes)
+            draw(each, first, count, 0, _vertices(batch))
+        return len(passes)
+    has_shadows = "SHADOWS" in batch.features
+    pieces = range(0, _vertices(batch), (10 if has_shadows else 4) + _JOIN)
+    for quad, piece, each in product(range(first, first + count), pieces, passes):
+        skipped, vertices = _PARTS[each.part] if has_shadows else (0, 4)
+        draw(each, quad, 1, piece + skipped, vertices)
+    return count * len(pieces) * len(passes)
 
 
 @lru_cache(maxsize=16)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from glsprites.batch.quads import BAR, BOX, DISC, SHAPED, QuadTable
+from glsprites.batch.quads import BAR, BORDER, BORDERED, BOX, DISC, SHAPED, QuadTable
 from glsprites.batch.singles import joined, pack_look, pack_patch
 from glsprites.model.texture import Texture
 
@@ -15,7 +15,7 @@ WHITE_TEXEL = Texture(np.full((1, 1, 4), 255, np.uint8))
 def white_patch(form: int, outline: float = 0) -> bytes:
     """Return the patch of a form. With an `outline` above zero, it is hollow."""
     anchor = 0, 0.5 if form == BAR else 0
-    traits = SHAPED if outline or form >= DISC else 0
+    traits = SHAPED if outline or form == DISC else 0
     return pack_patch(WHITE_TEXEL, (1, 1), (0, 0, 1, 1), anchor, form, outline, traits)
 
 
@@ -23,7 +23,7 @@ def white_patch(form: int, outline: float = 0) -> bytes:
 def white_table(form: int, is_hollow: bool = False) -> QuadTable:
     """Return a table of one such quad, for runs."""
     table = QuadTable.of(joined([pack_look() + white_patch(form, int(is_hollow))])["quad"].copy())
-    table.are_unit_squares = form != BAR
+    table.traits |= BORDERED * (form == BORDER)
     return table
 
 

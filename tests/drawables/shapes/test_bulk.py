@@ -1,5 +1,7 @@
 """The three bulk calls give the pixels of their loops."""
 
+import pickle
+
 import numpy as np
 import pytest
 from painter import render, solid
@@ -47,10 +49,46 @@ def test_a_bulk_call_equals_its_loop(manager, grid, state):
         np.testing.assert_array_equal(in_bulk, render(manager, camera=camera, sort=True), name)
 
 
+@pytest.mark.parametrize("blend", ["alpha", "add", "multiply", "replace"])
+@pytest.mark.parametrize("depth", [0, 3])
+@pytest.mark.parametrize("sort", [False, True])
+def test_outlines_among_sprites_equal_their_loop(manager, blend, depth, sort):
+    _, (rects, colors), options = calls(np.random.default_rng(depth), 4)[1]
+    soft = solid((200, 90, 30, 100), 9, 9)
+
+    def frame(draw_boxes):
+        manager.draw_rect((0, 0, 30, 64), (90, 200, 250, 150))
+        with manager.state(blend=blend):
+            manager.blit(soft, (20, 20), shadow_depth=depth)
+            draw_boxes()
+            manager.blit(soft, (30, 9), rotation=20)
+            manager.draw_circle((9, 30), 6, (9, 99, 9, 99))
+        return render(manager, sort=sort)
+
+    def in_a_loop():
+        for rect, color, thick in zip(rects, colors, options["outline"], strict=True):
+            manager.draw_rect(rect, color, outline=thick, shadow_depth=depth)
+
+    in_bulk = frame(lambda: manager.draw_rects(rects, colors, shadow_depth=depth, **options))
+    np.testing.assert_array_equal(in_bulk, frame(in_a_loop))
+
+
+def test_many_white_outlines_stay_hollow_and_survive_a_pickle(manager):
+    recorder = gs.SpriteManager()
+    recorder.draw_rects([(0, 0, 40, 40)] * 9000, "white", outline=10)
+    copy = pickle.loads(pickle.dumps(recorder))
+    manager.draw_rect((0, 0, 40, 40), "white", outline=10)
+    expected = render(manager)
+    for each in recorder, copy:
+        each.device = manager.device
+        np.testing.assert_array_equal(render(each), expected)
+
+
 def test_shapes_share_a_draw_call_with_sprites_and_keep_call_order(manager):
     corners = [(0, 0), (40, 0), (0, 40)]
     draws = [
         lambda color: manager.draw_rects([(0, 0, 9, 9)], color),
+        lambda color: manager.draw_rects([(0, 0, 9, 9)], color, outline=3),
         lambda color: manager.draw_polygon(corners, color),
         lambda color: manager.blit(solid(color, 9, 9), (0, 0)),
         lambda color: manager.draw_circles([(3, 3)], 5, color),
@@ -92,3 +130,10 @@ def test_bad_arguments_are_named_and_record_nothing(manager, call, error, words)
     with pytest.raises(error, match=words):
         call(manager)
     assert manager.finish_draw().quads == 0
+
+
+def test_an_outline_of_bytes_may_be_thicker_than_half_their_range(manager):
+    manager.draw_rects([(0, 0, 40, 40)], (255, 0, 0, 128), outline=np.array([130], np.uint8))
+    in_bulk = render(manager)
+    manager.draw_rect((0, 0, 40, 40), (255, 0, 0, 128))
+    np.testing.assert_array_equal(in_bulk, render(manager))
