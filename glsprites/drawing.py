@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from inspect import Signature, signature
-from math import atan2, hypot, pi
+from math import hypot
 from types import FunctionType
 from typing import Any, TypeVar
 
@@ -16,23 +16,26 @@ from glsprites.batch.effect import Effect
 from glsprites.batch.extras import pack_extras
 from glsprites.batch.groups import stand_in_patch
 from glsprites.batch.looks import Frames, Ids, Mask, Params, PerSprite, Scales, Tints
-from glsprites.batch.quads import SCALED, TINTED, TURNED
+from glsprites.batch.quads import SCALED, TINTED
 from glsprites.batch.runs import bulk_run
 from glsprites.batch.singles import (
     ONE,
     QUICK_CHECK_FAILED,
     ZERO,
     as_frame,
+    pack_box,
+    pack_line,
     pack_look,
-    pack_with_patch,
     shadow_look,
+    tinted_single,
+    turned_single,
 )
 from glsprites.batch.state import Blend, Change, Off
 from glsprites.checks import values
 from glsprites.checks.arrays import Positions
 from glsprites.checks.values import Array, Color, Numbers
 from glsprites.drawables.shapes.bulk import circles_run, lines_run, rects_run
-from glsprites.drawables.shapes.forms import BAR_PATCH, BOX_PATCH
+from glsprites.drawables.shapes.forms import BOX_PATCH, LINE_PATCH
 from glsprites.drawables.shapes.nine_slice import record_nine_slice
 from glsprites.drawables.shapes.pieces import checked_look
 from glsprites.drawables.shapes.polyline import record_polyline
@@ -52,9 +55,7 @@ from glsprites.model.frame import Anchor, Frame
 from glsprites.model.texture import Picture
 from glsprites.text.typesetter import Align
 
-_DEGREES = 180 / pi
-_UPRIGHT = SCALED | TINTED  # The traits of a shape.
-_TURNED = _UPRIGHT | TURNED
+_SHAPE = SCALED | TINTED  # The traits of a shape.
 _PLAIN_LOOK, _UNSCALED_GROUP = pack_look(), stand_in_patch((1, 1))
 _PLAIN_GROUP, _WHOLE_GROUPS = _PLAIN_LOOK + _UNSCALED_GROUP, whole_group.known
 
@@ -123,14 +124,24 @@ class Drawing(Recorder):
         except QUICK_CHECK_FAILED:
             x, y = values.point("position", position)
         draw_list = self._list
-        patch, single = draw_list.packed.get(id(frame)) or draw_list.note_frame(frame)
-        if tint is not None or not (opacity is ONE is scale and rotation is ZERO is order):
+        try:
+            patch, single = draw_list.packed[id(frame)]
+        except KeyError:
+            patch, single = draw_list.note_frame(frame)
+        if not (opacity is ONE and scale is ONE and order is ZERO):
             single = pack_look(tint, opacity, scale, rotation, order, shadow_depth) + patch
-        elif shadow_depth is not ZERO:
-            is_number = type(shadow_depth) is int or type(shadow_depth) is float
-            depth = shadow_depth if is_number else values.number("shadow_depth", shadow_depth)
-            single = shadow_look(depth) + patch
-        if not effect_params is window_z is mask_id is None:
+        elif tint is None and rotation is ZERO:
+            if shadow_depth is not ZERO:
+                is_number = type(shadow_depth) is int or type(shadow_depth) is float
+                depth = shadow_depth if is_number else values.number("shadow_depth", shadow_depth)
+                single = shadow_look(depth) + patch
+        elif tint is None and shadow_depth is ZERO:
+            single = turned_single(rotation, patch)
+        elif rotation is ZERO and shadow_depth is ZERO:
+            single = tinted_single(tint, patch)
+        else:
+            single = pack_look(tint, opacity, scale, rotation, order, shadow_depth) + patch
+        if effect_params is not None or window_z is not None or mask_id is not None:
             single = pack_extras(effect_params, window_z, mask_id) + single
         try:  # This is `add_single`, written out.
             draw_list.coordinates.append(x)
@@ -220,7 +231,7 @@ class Drawing(Recorder):
             opacity is ONE is scale and rotation is ZERO is order is shadow_depth
         ):
             look = pack_look(tint, opacity, scale, rotation, order, shadow_depth)
-        if not effect_params is window_z is mask_id is None:
+        if effect_params is not None or window_z is not None or mask_id is not None:
             look = pack_extras(effect_params, window_z, mask_id) + look
         if not (
             type(text) is TextLayout
@@ -307,9 +318,7 @@ class Drawing(Recorder):
                 rgb = color if type(color) is tuple else values.color("color", color)
                 r, g, b, a = rgb if len(rgb) == 4 else (*rgb, 255)
                 if hypot(x, y, width, height) < 1e15:
-                    single = pack_with_patch(
-                        0.0, 0.0, width, height, r, g, b, a, 0.0, _UPRIGHT, BOX_PATCH
-                    )
+                    single = pack_box(width, height, r, g, b, a, _SHAPE, BOX_PATCH)
                     self._list.add_single(single, float(x), float(y), None)
                     return
             except QUICK_CHECK_FAILED:
@@ -337,27 +346,26 @@ class Drawing(Recorder):
         """
         if _star is not _NOT_GIVEN:
             raise _positional_option(self, "draw_line")
-        if (
-            effect_params is window_z is mask_id is None
-            and opacity is ONE
-            and order is ZERO is shadow_depth
+        if (effect_params is None and window_z is None and mask_id is None) and (
+            opacity is ONE and order is ZERO and shadow_depth is ZERO
         ):
-            try:  # The quick check that singles.py describes.
+            draw_list = self._list
+            try:  # The quick check that singles.py describes, and `add_single` written out.
                 (x, y), (end_x, end_y) = start, end
                 rgb = color if type(color) is tuple else values.color("color", color)
                 r, g, b, a = rgb if len(rgb) == 4 else (*rgb, 255)
-                if hypot(x, y, end_x, end_y, width) < 1e15 and width >= 0:
-                    x, y = float(x), float(y)
-                    right, down = float(end_x) - x, float(end_y) - y
-                    size, angle = hypot(right, down), atan2(down, right) * _DEGREES
-                    traits = _TURNED if angle else _UPRIGHT
-                    single = pack_with_patch(
-                        0.0, angle, size, width, r, g, b, a, 0.0, traits, BAR_PATCH
-                    )
-                    self._list.add_single(single, x, y, None)
+                if hypot(x, y, end_x, end_y, width) < 1e14 and width >= 0:
+                    single = pack_line(width, r, g, b, a, _SHAPE, LINE_PATCH, end_x, end_y)
+                    draw_list.has_lines = True
+                    draw_list.coordinates.append(x if type(x) is float else float(x))
+                    draw_list.coordinates.append(y if type(y) is float else float(y))
+                    draw_list.singles.append(single)
                     return
             except QUICK_CHECK_FAILED:
-                pass
+                draw_list.drop_unfinished()
+            except BaseException:
+                draw_list.drop_unfinished()
+                raise
         paint = Paint(color, opacity, order, shadow_depth, (effect_params, window_z, mask_id))
         record_line(self._list, start, end, width, paint)
 

@@ -9,6 +9,7 @@ import numpy as np
 from glsprites.batch.effect import UNIFORMS_LOCK, Effect, watchers_of
 from glsprites.batch.geometry import Geometry
 from glsprites.batch.groups import Group, with_groups
+from glsprites.batch.lines import finish_lines
 from glsprites.batch.quads import pretransformed
 from glsprites.batch.recording import Deferred, Entry, Recording
 from glsprites.batch.runs import Run, pinned
@@ -32,6 +33,7 @@ class DrawList:
     packed: dict[Hashable, Any]
     _entries: list[Entry]
     groups: dict[int, Group]  # By the number of the single that stands in for each.
+    has_lines: bool  # Whether any single may be a line.
     _pins: list[tuple[int, int, complex]]
 
     def __init__(self) -> None:
@@ -43,7 +45,7 @@ class DrawList:
         with UNIFORMS_LOCK:
             self.coordinates, self.singles, self._entries, self._singles_entered = [], [], [], 0
         self.packed, self.owners, self.geometry, self._pins = {}, [], Geometry(), []
-        self.groups = {}
+        self.groups, self.has_lines = {}, False
 
     def add_single(self, single: bytes, x: float, y: float, owner: object) -> None:
         """Record a single at a position. The hottest paths do the same in place, to save a call."""
@@ -136,6 +138,8 @@ class DrawList:
         if not self.singles:
             return entries, None
         records = joined(self.singles)
+        if self.has_lines:
+            finish_lines(records, as_floats(self.coordinates, "d").reshape(-1, 2))
         spans = [(a, b) for state, run, a, b in entries if state.screen_sized and run is None]
         if not spans and not self.groups:
             return entries, singles_run(records, as_floats(self.coordinates))

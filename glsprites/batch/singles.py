@@ -63,8 +63,13 @@ _pack_look, _pack_both = struct.Struct(_LOOK).pack, struct.Struct(_LOOK + _PATCH
 _pack_patch = struct.Struct("=" + _PATCH).pack  # Alone, it must not be aligned.
 _pack_rect = struct.Struct("4f").pack
 
-pack_with_patch = struct.Struct(f"{_LOOK}{struct.calcsize('=' + _PATCH)}s").pack
-"""Packs an order, rotation, x and y scale, R, G, B, A, shadow depth, traits and a packed patch."""
+_PATCH_SIZE = struct.calcsize("=" + _PATCH)
+
+pack_box = struct.Struct(f"16x2f4B8xB{_PATCH_SIZE}s").pack
+"""Packs a width, a height, R, G, B, A, traits and a packed patch."""
+
+pack_line = struct.Struct(f"20xf4B8xB{_PATCH_SIZE - 16}s2d").pack
+"""Packs a width, R, G, B, A, traits, a packed patch without its source, and the end's x and y."""
 
 UNTINTED = 255, 255, 255, 255
 
@@ -127,6 +132,32 @@ def pack_look(
     }  # fmt: skip
     checked = {name: LOOKS[name].check_one(name, value) for name, value in given.items()}
     return pack_look(None if tint is None else values.color("tint", tint), **checked)
+
+
+# A rotation alone and a tint alone are the commonest looks. Setting just those bytes between the
+# others, which are packed already, takes a third of the time of `pack_look`.
+_pack_turned = struct.Struct(f"8xd21s{_PATCH_SIZE}s").pack
+_pack_tinted = struct.Struct(f"24s4B9s{_PATCH_SIZE}s").pack
+_AFTER_ROTATION = pack_look(rotation=1)[16:]
+_BEFORE_TINT, _AFTER_TINT = pack_look()[:24], pack_look(UNTINTED)[28:]
+
+
+def turned_single(rotation: Any, patch: bytes) -> bytes:
+    """Return `pack_look(rotation=rotation) + patch`."""
+    if type(rotation) is float and rotation < 1e15 and rotation > -1e15 and rotation != 0.0:
+        return _pack_turned(rotation, _AFTER_ROTATION, patch)
+    return pack_look(None, 1, 1, rotation) + patch
+
+
+def tinted_single(tint: Any, patch: bytes) -> bytes:
+    """Return `pack_look(tint) + patch`."""
+    if type(tint) is tuple:
+        try:
+            red, green, blue, alpha = tint if len(tint) == 4 else (*tint, 255)
+            return _pack_tinted(_BEFORE_TINT, red, green, blue, alpha, _AFTER_TINT, patch)
+        except QUICK_CHECK_FAILED:
+            pass
+    return pack_look(tint) + patch
 
 
 @lru_cache(maxsize=64)
@@ -250,7 +281,8 @@ def singles_run(records: Array, coordinates: Array) -> Run:
     """Pose joined singles at float32 x, y, x, y..., and return their pre-transformed quads."""
     quads = records["quad"]
     traits = traits_of(quads["traits"])
-    scale = records["scale"] if traits & SCALED else None
+    is_scaled = traits & SCALED and traits_of(quads["traits"] & 0xFF) & SCALED  # By a look.
+    scale = records["scale"] if is_scaled else None
     rotation = reduced_angles(records["rotation"]).astype(np.float32) if traits & TURNED else None
     pose(quads, pretransformed(coordinates.view(np.complex64)), scale, rotation)
     table = QuadTable(quads, pictures_of(quads["image"]), traits)

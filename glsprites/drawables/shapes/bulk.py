@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from glsprites.batch import looks
+from glsprites.batch.lines import measured
 from glsprites.batch.looks import LENGTHS, LOOKS, Checked, PerSprite, Shape, Tints
 from glsprites.batch.quads import (
     BAR,
@@ -71,9 +72,7 @@ def lines_run(
     sizes, angles = _columns(len(first), 2), np.empty(len(first), np.float32)
     for start in range(0, len(first), _BLOCK):
         rows = slice(start, start + _BLOCK)
-        right, down = np.subtract(last[rows].T, first[rows].T, dtype=np.float64, order="C")
-        sizes[rows, 0] = np.sqrt(right * right + down * down)
-        angles[rows] = np.arctan2(down, right) * (180 / np.pi)
+        sizes[rows, 0], angles[rows] = measured(first[rows], last[rows])
     sizes[:, 1] = widths
     given = {"scale": Checked(sizes, masked), "rotation": Checked(angles, masked_ends)}
     return _run(white_table(BAR), first, given, colors, shape, look, masked_widths)

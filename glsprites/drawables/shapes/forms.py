@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from glsprites.batch.lines import END
 from glsprites.batch.quads import BAR, BORDER, BORDERED, BOX, DISC, SHAPED, QuadTable
 from glsprites.batch.singles import joined, pack_look, pack_patch
 from glsprites.model.texture import Texture
@@ -27,4 +28,5 @@ def white_table(form: int, is_hollow: bool = False) -> QuadTable:
     return table
 
 
-BOX_PATCH, BAR_PATCH = white_patch(BOX), white_patch(BAR)
+BOX_PATCH = white_patch(BOX)
+LINE_PATCH = white_patch(BAR)[: -END.size]  # Its end point follows; see lines.py.

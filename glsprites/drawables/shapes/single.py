@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from glsprites.batch.drawlist import DrawList
 from glsprites.batch.extras import Extras, pack_extras
+from glsprites.batch.lines import END
 from glsprites.batch.quads import BOX, DISC
 from glsprites.batch.singles import Box, pack_look
 from glsprites.batch.state import State
 from glsprites.checks import values
 from glsprites.checks.values import Color, Numbers, Point
-from glsprites.drawables.shapes.forms import BAR_PATCH, BOX_PATCH, white_patch
+from glsprites.drawables.shapes.forms import BOX_PATCH, LINE_PATCH, white_patch
 
 
 class Paint(NamedTuple):
@@ -22,11 +23,11 @@ class Paint(NamedTuple):
     shadow_depth: float
     extras: Extras
 
-    def packed(self, size: Point, angle: float = 0) -> bytes:
+    def packed(self, size: Point) -> bytes:
         """Check it, and return what goes in front of a shape's patch."""
         color, opacity, order, shadow_depth, extras = self
         rgba = values.color("color", color)
-        return pack_extras(*extras) + pack_look(rgba, opacity, size, angle, order, shadow_depth)
+        return pack_extras(*extras) + pack_look(rgba, opacity, size, 0, order, shadow_depth)
 
 
 def record_rect(draw_list: DrawList, rect: Numbers, outline: float | None, paint: Paint) -> None:
@@ -57,9 +58,9 @@ def record_line(
     """Record `draw_line`."""
     (x, y), (end_x, end_y) = values.point("start", start), values.point("end", end)
     length = values.number("the line's length", math.hypot(end_x - x, end_y - y))
-    angle = math.degrees(math.atan2(end_y - y, end_x - x))
-    look = paint.packed((length, values.length("width", width)), angle)
-    draw_list.add_single(look + BAR_PATCH, x, y, None)
+    look = paint.packed((length, values.length("width", width)))
+    draw_list.has_lines = True
+    draw_list.add_single(look + LINE_PATCH + END.pack(end_x, end_y), x, y, None)
 
 
 def record_circle(
