@@ -14,6 +14,7 @@ from glsprites.batch.singles import (
     QUICK_CHECK_FAILED,
     UNTINTED,
     Box,
+    Cutout,
     cut_out,
     pack_look,
     pack_patch,
@@ -82,10 +83,11 @@ def as_key(fields: Fields) -> Fields:
 
 def pack_fields(
     fields: Fields, origin: Point, tint: RGBA, rotation: float, order: float, draw_list: DrawList
-) -> bytes:
-    """Check a sprite's fields, and return its single. The draw list keeps its texture alive.
+) -> tuple[bytes, Cutout | None]:
+    """Check a sprite's fields. Return its single and, unless its source runs backwards, its cutout.
 
-    Sprites that change mostly share their texels, so the list remembers each cutout for a frame.
+    The draw list keeps the texture alive. Sprites that change mostly share their texels, so the
+    list also remembers each cutout for a frame.
     """
     texture, _, _, _, _, _, _, width, height, depth = fields
     try:
@@ -97,9 +99,9 @@ def pack_fields(
         draw_list.owners.append(texture)
         if rect[2] < 0 or rect[3] < 0:
             patch = pack_patch(texture, (width, height), rect, origin)
-            return pack_look(tint, 1, 1, rotation, order, depth) + patch
+            return pack_look(tint, 1, 1, rotation, order, depth) + patch, None
         cutout = draw_list.packed[as_key(fields[:7])] = cut_out(texture, *rect)
-    return pack_sprite(cutout, width, height, origin, tint, rotation, order, depth)
+    return pack_sprite(cutout, width, height, origin, tint, rotation, order, depth), cutout
 
 
 def corners(sprite: Any, width: float) -> list[Point]:

@@ -1,13 +1,16 @@
 """`Sprite`: an object with plain fields, drawn by copying those fields.
 
 A sprite keeps its packed single from one draw to the next. Setting a field throws that away, except
-for `left`, `top` and `current_frame`, which change so often that they are read at every draw.
+for `left`, `top` and `current_frame`, which change so often that they are read at every draw. It
+also keeps its cutout, which says which texels, since that outlasts changes of size and look.
+And while nothing else changes, it keeps the singles of the frames that it has shown.
 
 A sprite's own attributes start with `_gs_`, since subclasses have underscored names of their own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import singledispatch
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -20,8 +23,10 @@ from glsprites.batch.quads import HALF_PIXEL, TURNED, traits_of
 from glsprites.batch.singles import (
     QUICK_CHECK_FAILED,
     UNTINTED,
+    Cutout,
     as_floats,
     joined,
+    pack_sprite,
     singles_run,
 )
 from glsprites.checks import values
@@ -33,18 +38,38 @@ from glsprites.drawables.vertices import VERTEX_DTYPE, check_vertex_array, recor
 from glsprites.drawables.watching import HasWatchedFields, Watched, watches_all
 from glsprites.model.texture import Picture, check_picture
 
-_KEPT = "_gs_single", "_gs_frame", "_gs_pivot", "_gs_class", "_gs_is_watched"
+_MOST_SHOWN = 32
+_KEPT = (
+    "_gs_single",
+    "_gs_cutout",
+    "_gs_shown",
+    "_gs_frame",
+    "_gs_pivot",
+    "_gs_class",
+    "_gs_is_watched",
+)
 
 
-def _field(name: str) -> Any:
-    """Return a field that takes any value. A bad one is found when the sprite is drawn."""
+def _field(name: str, setter: Callable[["Sprite", Any], None] | None = None) -> Any:
+    """Return a field that takes any value. A bad one is found when the sprite is drawn.
+
+    A field that has a part in the sprite's cutout needs no `setter` of its own.
+    """
     stored = f"_gs_{name}"
 
     def set_field(sprite: "Sprite", value: object) -> None:
-        sprite._gs_single = None
+        sprite._gs_single = sprite._gs_cutout = None
         setattr(sprite, stored, value)
 
-    return Watched(stored, _KEPT, set_field)
+    return Watched(stored, _KEPT, setter or set_field)
+
+
+def _set_width(sprite: "Sprite", width: float) -> None:
+    sprite._gs_single, sprite._gs_width = None, width
+
+
+def _set_height(sprite: "Sprite", height: float) -> None:
+    sprite._gs_single, sprite._gs_height = None, height
 
 
 class Sprite(HasWatchedFields):
@@ -57,8 +82,8 @@ class Sprite(HasWatchedFields):
     """
 
     texture: Picture = _field("texture")
-    width: float = _field("width")
-    height: float = _field("height")
+    width: float = _field("width", _set_width)
+    height: float = _field("height", _set_height)
     source_left: float = _field("source_left")
     source_top: float = _field("source_top")
     source_width: float = _field("source_width")
@@ -66,6 +91,8 @@ class Sprite(HasWatchedFields):
     frames_across: int = _field("frames_across")
     shadow_depth: float = _field("shadow_depth")
     _gs_texture: Picture
+    _gs_width: float
+    _gs_height: float
     _gs_extras = b""  # Packed, if any has been set.
     _gs_window_z: float | None = None
     _gs_mask_id: int | None = None
@@ -95,7 +122,9 @@ class Sprite(HasWatchedFields):
         self._gs_tint, self._gs_origin = UNTINTED, NO_ORIGIN
         self._gs_rotation = self._gs_order = 0.0
         self._gs_single: bytes | None = None
-        self._gs_frame: int | None = None  # The frame that the single shows.
+        self._gs_cutout: Cutout | None = None
+        self._gs_frame: int | None = None  # The frame that those two show.
+        self._gs_shown: dict[int, tuple[bytes, Cutout | None]] | None = None
         self._gs_pivot: Point | None = None  # The origin, if the single is turned.
         self._gs_class: type | None = None  # The class, once it is known to be plain.
         self._gs_is_watched: bool | None = None  # Whether that leaves all the fields watched.
@@ -117,8 +146,9 @@ class Sprite(HasWatchedFields):
 
     @rotation.setter
     def rotation(self, rotation: float) -> None:
-        self._gs_rotation = values.number("rotation", rotation)
-        self._gs_single = None
+        if not (type(rotation) is float and rotation < 1e15 and rotation > -1e15):
+            rotation = values.number("rotation", rotation)
+        self._gs_single, self._gs_rotation = None, rotation
 
     @property
     def origin(self) -> Point:
@@ -277,12 +307,58 @@ def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None
 
 def _repack(sprite: Any, draw_list: DrawList) -> bytes:
     """Return a plain sprite's single, and keep it if every field is watched."""
-    sprite._gs_single, frame = None, sprite.current_frame
+    single: bytes
+    if sprite._gs_single is not None:  # Only the frame has changed.
+        frame, shown = sprite.current_frame, sprite._gs_shown
+        if type(frame) is not int or shown is None or frame not in shown:
+            return _pack_new_frame(sprite, draw_list)
+        draw_list.owners.append(sprite._gs_texture)
+        single, cutout = shown[frame]
+        sprite._gs_single = sprite._gs_cutout = None  # In case an interrupt comes next.
+        sprite._gs_frame, sprite._gs_single, sprite._gs_cutout = frame, single, cutout
+        return single
+    sprite._gs_shown, cutout, rotation = None, sprite._gs_cutout, sprite._gs_rotation
+    pivot = sprite._gs_pivot = sprite._gs_origin if rotation else None
+    if cutout is None or sprite.current_frame is not sprite._gs_frame:
+        return _pack_afresh(sprite, draw_list)
+    width, height, depth = sprite._gs_width, sprite._gs_height, sprite._gs_shadow_depth
+    try:  # The quick check that singles.py describes: this is NaN or huge if any part is.
+        is_sound = hypot(width, height, depth) < 1e15 and type(sprite) is sprite._gs_class
+    except QUICK_CHECK_FAILED:
+        is_sound = False
+    if not is_sound:
+        return _pack_afresh(sprite, draw_list)
+    draw_list.owners.append(sprite._gs_texture)
+    single = sprite._gs_extras + pack_sprite(
+        cutout,
+        width,
+        height,
+        pivot or NO_ORIGIN,
+        sprite._gs_tint,
+        rotation,
+        sprite._gs_order,
+        depth,
+    )
+    sprite._gs_single = single
+    return single
+
+
+def _pack_new_frame(sprite: Sprite, draw_list: DrawList) -> bytes:
+    """Do what `_repack` does for a sprite that has moved on to a frame which it has not kept."""
+    single, shown = _pack_afresh(sprite, draw_list), sprite._gs_shown or {}
+    if type(sprite.current_frame) is int and len(shown) < _MOST_SHOWN:
+        shown[sprite.current_frame], sprite._gs_shown = (single, sprite._gs_cutout), shown
+    return single
+
+
+def _pack_afresh(sprite: Any, draw_list: DrawList) -> bytes:
+    """Do what `_repack` does for a sprite whose texels may have changed too."""
+    sprite._gs_single = sprite._gs_cutout = None
+    frame = sprite.current_frame
     if type(sprite) is not sprite._gs_class:
         sprite._gs_is_watched, sprite._gs_class = watches_all(type(sprite), Sprite), type(sprite)
-    if (
-        is_watched := sprite._gs_is_watched
-    ):  # Read where the fields are stored, which is quicker than their properties.
+    is_watched = sprite._gs_is_watched
+    if is_watched:  # Read where the fields are stored, which is quicker than their properties.
         read = (
             sprite._gs_texture, sprite._gs_source_left, sprite._gs_source_top,
             sprite._gs_source_width, sprite._gs_source_height, sprite._gs_frames_across, frame,
@@ -295,20 +371,20 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
             sprite.width, sprite.height, sprite.shadow_depth,
         )  # fmt: skip
     tint, rotation, order = sprite._gs_tint, sprite._gs_rotation, sprite._gs_order
-    pivot = sprite._gs_pivot = sprite._gs_origin if rotation else None
     single: bytes
     if rotation or order or tint is not UNTINTED:
-        single = pack_fields(read, pivot or NO_ORIGIN, tint, rotation, order, draw_list)
+        origin = sprite._gs_pivot or NO_ORIGIN
+        single, cutout = pack_fields(read, origin, tint, rotation, order, draw_list)
     else:
         try:  # Like sprites share one single, such as those at one step of an animation.
-            single = draw_list.packed[read]
+            single, cutout = draw_list.packed[read]
         except (KeyError, TypeError):
-            single = pack_fields(read, NO_ORIGIN, UNTINTED, 0.0, 0.0, draw_list)
-            draw_list.packed[fields.as_key(read)] = single
+            single, cutout = pack_fields(read, NO_ORIGIN, UNTINTED, 0.0, 0.0, draw_list)
+            draw_list.packed[fields.as_key(read)] = single, cutout
     if sprite._gs_extras:
-        single = b"".join((sprite._gs_extras, single))
+        single = sprite._gs_extras + single
     if is_watched:
-        sprite._gs_frame, sprite._gs_single = frame, single
+        sprite._gs_frame, sprite._gs_single, sprite._gs_cutout = frame, single, cutout
     return single
 
 
@@ -342,9 +418,8 @@ def record_afresh(sprite: Sprite, draw_list: DrawList) -> None:
         record_own_vertices(sprite, draw_list)
         return
     read, (origin, tint, rotation, order) = fields.read_fields(sprite), fields.read_look(sprite)
-    single = pack_extras(*fields.read_extras(sprite)) + pack_fields(
-        read, origin, tint, rotation, order, draw_list
-    )
+    extras = pack_extras(*fields.read_extras(sprite))
+    single = extras + pack_fields(read, origin, tint, rotation, order, draw_list)[0]
     draw_list.add_single(single, *fields.checked_position(sprite, origin), None)
     if draw_list.state.screen_sized:
         draw_list.pin(len(draw_list.singles) - 1, complex(*fields.checked_position(sprite)))

@@ -51,6 +51,28 @@ def test_one_sprite_can_be_drawn_many_times_and_by_any_manager(manager):
     assert render(manager, sort=True)[0, :2, :3].tolist() == [[255, 0, 0], [0, 255, 0]]
 
 
+@pytest.mark.parametrize("together", [False, True])
+def test_frames_that_come_round_again_follow_every_other_change(manager, texture, together):
+    rng = np.random.default_rng(5)
+    sprite, changed = gs.Sprite(manager, (9, 9, 8, 8), texture, frames_across=2), {}
+    choices = {
+        "current_frame": [0, 1, 2, 3, 1.0], "width": [8, 13], "height": [8, -5],
+        "source_left": [0, 3], "source_width": [8, -8], "frames_across": [1, 2],
+        "tint": [None, "red"], "rotation": [0, 30.0], "shadow_depth": [0, 2],
+    }  # fmt: skip
+    for name in rng.choice(["current_frame"] * 20 + list(choices), 300).tolist():
+        changed[name] = choices[name][rng.integers(len(choices[name]))]
+        setattr(sprite, name, changed[name])
+        fresh = gs.Sprite(manager, (9, 9, 8, 8), texture, frames_across=2)
+        for field, value in changed.items():
+            setattr(fresh, field, value)
+        pictures = []
+        for each in sprite, fresh:
+            manager.draw_all([each] * (60 if together else 1))
+            pictures.append(render(manager))
+        np.testing.assert_array_equal(*pictures, err_msg=str(changed))
+
+
 def test_a_frame_counter_or_a_scroll_may_run_for_ever(manager, texture):
     sprite = gs.Sprite(manager, (0, 0, 10, 10), texture, frames_across=4)
     sprite.current_frame, sprite.source_left = 8 * 10**9 + 5, -40 * 10**9 + 1

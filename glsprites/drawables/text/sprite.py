@@ -59,7 +59,8 @@ def _record_characters(sprite: TextSprite, draw_list: DrawList) -> None:
     used = {frame for _, frame in frames}
     extras = pack_extras(*fields.read_extras(sprite))
     singles = {
-        each: extras + fields.pack_fields(_showing(read, each), *look, draw_list) for each in used
+        each: extras + fields.pack_fields(_showing(read, each), *look, draw_list)[0]
+        for each in used
     }
     start = complex(left, top) + complex(*look[0])
     for index, frame in frames:
