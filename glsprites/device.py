@@ -14,7 +14,7 @@ from glsprites.checks import values
 from glsprites.checks.values import Array, Numbers, Pixels, Rect, Size
 from glsprites.errors import DeviceError
 from glsprites.gl import surface
-from glsprites.gl.alpha import unpremultiply
+from glsprites.gl.channels import unpremultiply
 from glsprites.gl.context.context import Context, check_is_current
 from glsprites.gl.context.headless import open_headless
 from glsprites.gl.renderer import Renderer

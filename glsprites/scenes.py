@@ -16,7 +16,7 @@ from glsprites.device import Device, context_of, deliver, output_array, renderer
 from glsprites.drawables.things import Thing, record_thing
 from glsprites.drawing import Drawing, owning_its_calls
 from glsprites.gl import surface
-from glsprites.gl.alpha import unpremultiply
+from glsprites.gl.channels import unpremultiply
 from glsprites.model.texture import RenderTarget
 
 _MOST_PIXELS_A_PASS = 4096 * 4096

@@ -25,7 +25,8 @@ struct Quad {
 
 View view_of(int scene) {
     if (SCENES == 0) return View(camera, focus, lens);
-    return View(table_row(scene * 3), table_row(scene * 3 + 1), table_row(scene * 3 + 2).xy);
+    vec2 own_lens = BAKED == 1 ? lens : table_row(scene * 3 + 2).xy; // Baked scenes share one.
+    return View(table_row(scene * 3), table_row(scene * 3 + 1), own_lens);
 }
 
 // A picture's rectangle in its store. The signs of its size give its filter.

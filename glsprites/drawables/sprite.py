@@ -91,6 +91,7 @@ class Sprite(HasWatchedFields):
     frames_across: int = _field("frames_across")
     shadow_depth: float = _field("shadow_depth")
     _gs_texture: Picture
+    _gs_shadow_depth: float
     _gs_width: float
     _gs_height: float
     _gs_extras = b""  # Packed, if any has been set.
@@ -293,21 +294,20 @@ def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None
             ys = [each.top + (each._gs_pivot or NO_ORIGIN)[1] for each in sprites]
         else:
             xs, ys = [each.left for each in sprites], [each.top for each in sprites]
-        positions = np.empty((len(sprites), 2), np.float32)
-        positions[:, 0], positions[:, 1] = as_floats(xs), as_floats(ys)
+        positions = np.empty((len(sprites), 2))
+        positions[:, 0], positions[:, 1] = as_floats(xs, "d"), as_floats(ys, "d")
         is_sound = abs(positions).max() < LARGEST
     except QUICK_CHECK_FAILED:
         is_sound = False
     if is_sound:
-        draw_list.add(singles_run(singles, positions.ravel()))
+        draw_list.add(singles_run(singles, positions.astype(np.float32).ravel()))
     else:  # One at a time, they get the careful checks.
         for sprite in sprites:
             record_sprite(sprite, draw_list)
 
 
-def _repack(sprite: Any, draw_list: DrawList) -> bytes:
+def _repack(sprite: Sprite, draw_list: DrawList) -> bytes:
     """Return a plain sprite's single, and keep it if every field is watched."""
-    single: bytes
     if sprite._gs_single is not None:  # Only the frame has changed.
         frame, shown = sprite.current_frame, sprite._gs_shown
         if type(frame) is not int or shown is None or frame not in shown:
@@ -315,7 +315,8 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
         draw_list.owners.append(sprite._gs_texture)
         single, cutout = shown[frame]
         sprite._gs_single = sprite._gs_cutout = None  # In case an interrupt comes next.
-        sprite._gs_frame, sprite._gs_single, sprite._gs_cutout = frame, single, cutout
+        sprite._gs_frame, sprite._gs_cutout = frame, cutout
+        sprite._gs_single = single
         return single
     sprite._gs_shown, cutout, rotation = None, sprite._gs_cutout, sprite._gs_rotation
     pivot = sprite._gs_pivot = sprite._gs_origin if rotation else None
@@ -329,16 +330,10 @@ def _repack(sprite: Any, draw_list: DrawList) -> bytes:
     if not is_sound:
         return _pack_afresh(sprite, draw_list)
     draw_list.owners.append(sprite._gs_texture)
-    single = sprite._gs_extras + pack_sprite(
-        cutout,
-        width,
-        height,
-        pivot or NO_ORIGIN,
-        sprite._gs_tint,
-        rotation,
-        sprite._gs_order,
-        depth,
-    )
+    tint, order, origin = sprite._gs_tint, sprite._gs_order, pivot or NO_ORIGIN
+    single = pack_sprite(cutout, width, height, origin, tint, rotation, order, depth)
+    if sprite._gs_extras:
+        single = sprite._gs_extras + single
     sprite._gs_single = single
     return single
 

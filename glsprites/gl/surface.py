@@ -11,6 +11,7 @@ from glsprites.batch.rectangles import has_quick_rasteriser
 from glsprites.batch.state import Edges, intersection
 from glsprites.checks.values import RGBA, Array, Pixels, Rect, Size
 from glsprites.errors import DeviceError
+from glsprites.gl.channels import swap_red_and_blue
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.context import Context
@@ -131,8 +132,8 @@ class Surface(Store):
 
     def __init__(self, context: Context, size: Size, may_be_bgra: bool = True) -> None:
         self._gl = gl = context.gl
-        self._is_bgra = may_be_bgra and _wants_bgra(context)
-        super().__init__(context, size, BGRA_BYTES if self._is_bgra else BYTES)
+        self.is_bgra = may_be_bgra and _wants_bgra(context)
+        super().__init__(context, size, BGRA_BYTES if self.is_bgra else BYTES)
         self.viewport = Viewport(gl.generate("Framebuffers"), (0, 0, *size), surface=self)
         self._context = context
         self._depth: tuple[Store, int] | None = None
@@ -155,7 +156,7 @@ class Surface(Store):
         That moves a few pixels of a mesh that crosses the edge. A depth buffer, never used, rules
         the quick rasteriser out.
         """
-        if not self._is_bgra:
+        if not self.is_bgra:
             return self.viewport.framebuffer
         if self._depth is None:
             gl, depth = self._gl, Store(self._context, self.size, DEPTH)
@@ -228,6 +229,9 @@ def _read(gl: GL, viewport: Viewport, out: Pixels) -> None:
         kind = api.FLOAT if viewport.is_float else api.UNSIGNED_BYTE
         gl.ReadPixels(*viewport.box, api.RGBA, kind, rgba.ctypes.data)
         out[:] = (np.rint(rgba.clip(0, 1) * 255) if viewport.is_float else rgba)[..., :channels]
+    elif channels == 4 and viewport.surface is not None and viewport.surface.is_bgra:
+        gl.ReadPixels(*viewport.box, api.BGRA, api.UNSIGNED_BYTE, out.ctypes.data)
+        swap_red_and_blue(out)  # Mesa takes longer over it.
     else:
         layout = api.RGB if channels == 3 else api.RGBA
         gl.ReadPixels(*viewport.box, layout, api.UNSIGNED_BYTE, out.ctypes.data)

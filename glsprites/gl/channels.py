@@ -1,12 +1,12 @@
-"""Turns the premultiplied pixels that surfaces hold into straight ones."""
-
-from functools import cache
+"""Turns the pixels that surfaces hold into straight RGBA."""
 
 import numpy as np
 
 from glsprites.checks.values import Array, Pixels
 
 _STRIP = 1 << 16  # Pixels. So many, and the arrays made from them, stay in the CPU's cache.
+# With this for a half, a tie goes up despite float32's error. No other quotient is within 1/510.
+_ROUNDS_UP = 0.501
 
 
 def unpremultiply(pixels: Pixels) -> None:
@@ -31,17 +31,28 @@ def unpremultiply(pixels: Pixels) -> None:
             words[some] = soft
 
 
+def swap_red_and_blue(pixels: Pixels) -> None:
+    """Make contiguous BGRA pixels RGBA, in place."""
+    words = pixels.reshape(-1, 4).view("<u4")[:, 0]
+    for start in range(0, words.size, _STRIP):
+        strip = words[start : start + _STRIP]
+        red_and_blue = strip & 0x00FF00FF
+        strip ^= red_and_blue
+        strip |= red_and_blue << 16
+        strip |= red_and_blue >> 16
+
+
 def _straighten(words: Array) -> None:
     """Replace the colour of each pixel, given as one 32-bit word, with the straight one."""
-    channels, levels = words.view(np.uint8).reshape(-1, 4), _straight_levels()
-    alpha_times_256 = (words >> 16) & 0xFF00
+    channels, alpha = words.view(np.uint8).reshape(-1, 4), _as_floats(words >> 24)
+    alpha[alpha == 0] = 255  # Nothing can be divided by 0, so such a colour is left as it is.
+    factor = 255 / alpha
     for channel in range(3):
-        channels[:, channel] = levels.take(alpha_times_256 | channels[:, channel])
+        levels = _as_floats(words >> 8 * channel & 255)
+        levels *= factor
+        levels += _ROUNDS_UP
+        channels[:, channel] = levels.clip(0, 255, out=levels).astype(np.uint8)
 
 
-@cache
-def _straight_levels() -> Array:
-    """Return the straight level for every `256 * alpha + premultiplied level`."""
-    alpha, level = np.mgrid[:256, :256]
-    alpha[0] = 255  # Nothing can be divided by an alpha of 0, so its colour is left as it is.
-    return np.asarray(np.minimum((level * 255 + alpha // 2) // alpha, 255), np.uint8).ravel()
+def _as_floats(levels: Array) -> Array:
+    return levels.view(np.int32).astype(np.float32)  # Signed ones convert more quickly.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from glsprites.gl.alpha import unpremultiply
+from glsprites.gl.channels import unpremultiply
 
 
 def every_pair():
