@@ -17,18 +17,37 @@ vec2 rounded(vec2 value) {
     return max(value, -3e38);
 }
 
-void main() {
+void emit_sprite(vec2 position, int frame_number, vec2 own_scale, float shadow_depth, float visible) {
     // Two rows a frame: its corner and size; then its source's left and top, and its image.
-    vec4 box = table_row(int(in_frame) * 2), at = table_row(int(in_frame) * 2 + 1);
-    vec4 cut = vec4(at.xy, box.zw * in_visible);
-    vec2 scale = MAPPED + MAGNIFIED > 0 ? in_scale : vec2(1.0);
+    vec4 box = table_row(frame_number * 2), at = table_row(frame_number * 2 + 1);
+    vec4 cut = vec4(at.xy, box.zw * visible);
+    vec2 scale = MAPPED + MAGNIFIED > 0 ? own_scale : vec2(1.0);
     vec2 turn = TURNED == 1 ? in_turn : vec2(1.0, 0.0);
     vec2 size = cut.zw * scale;
     vec2 arm = rounded(box.xy * scale);
     arm = rounded(rounded(arm.x * turn) + rounded(arm.y * vec2(-turn.y, turn.x)));
-    vec2 point = rounded(in_position - 0.5);
+    vec2 point = rounded(position - 0.5);
     emit(Quad(rounded(arm + (PINNED == 1 ? vec2(-0.5) : point)),
               size.x * turn, size.y * vec2(-turn.y, turn.x),
-              cut, in_tint, in_shadow_depth, 0.0, int(at.z), 0, 0, 0, false,
+              cut, in_tint, shadow_depth, 0.0, int(at.z), 0, 0, 0, false,
               in_params, vec3(in_window_z, 0.0, 0.0), in_mask_id, point));
 }
+
+#if BUNDLED
+uniform samplerBuffer buffer0;
+uniform isamplerBuffer buffer1;
+uniform samplerBuffer buffer2;
+uniform samplerBuffer buffer3;
+uniform samplerBuffer buffer4;
+
+void main() {
+    bool is_spare;
+    int row = bundled_quad(is_spare);
+    emit_sprite(texelFetch(buffer0, row).xy, texelFetch(buffer1, row).x, texelFetch(buffer2, row).xy,
+                texelFetch(buffer3, row).x, is_spare ? 0.0 : texelFetch(buffer4, row).x);
+}
+#else
+void main() {
+    emit_sprite(in_position, int(in_frame), in_scale, in_shadow_depth, in_visible);
+}
+#endif

@@ -12,7 +12,19 @@
 uniform int skipped;  // How many of the strip's vertices this draw call leaves out.
 uniform vec4 to_clip; // xy: scale; zw: offset.
 
+const int BAKED_VERTICES = SHADOWS == 1 ? 12 : 6;
 const int TILE = 64; // A trait, as in quads.py.
+
+#if BUNDLED
+uniform ivec3 bundles; // The first quad, the number of them, and how many an instance has.
+
+// Returns the number of the vertex's quad. The last instance may have room to spare.
+int bundled_quad(out bool is_spare) {
+    int number = gl_InstanceID * bundles.z + gl_VertexID / BAKED_VERTICES;
+    is_spare = number >= bundles.y;
+    return bundles.x + min(number, bundles.y - 1);
+}
+#endif
 
 // Each function below returns a vertex in OpenGL's pixels, where centres lie at halves. That adds
 // the half pixel back: `ceil` of a Direct3D edge is the first pixel whose centre is past it.
@@ -101,7 +113,7 @@ void emit(Quad quad) {
     vec2 world_lens = view.lens;
     if (PINNED == 1) view = unpin(quad, view);
 #if BAKED
-    bool is_shadow = SHADOWS == 1 && gl_VertexID < 6;
+    bool is_shadow = gl_VertexID % BAKED_VERTICES < BAKED_VERTICES - 6;
     int index = (0xDA4 >> 2 * (gl_VertexID % 6)) & 3; // 0, 1, 2, then 2, 1, 3.
 #else
     int number = gl_VertexID + (BLENDED == 1 ? skipped : 0);

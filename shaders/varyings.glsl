@@ -23,6 +23,7 @@
 //   DUAL             that blend mode needs a second output; see blending.py
 //   TILES            some quad is a tile under a tilted camera
 //   BAKED            llvmpipe's quick rasteriser draws them, from a baked store; see rectangles.py
+//   BUNDLED          an instance has many baked quads; see bundling.py
 //   MAGNIFIED        some baked quad may be magnified by a whole number
 
 uniform sampler2D pages;

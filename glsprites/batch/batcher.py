@@ -54,7 +54,7 @@ FEATURES = (
     *("TINTED", "SHADOWS", "MAPPED", "TURNED", "WRAPPED", "LINEAR", "MESHES"),
     *("PREMULTIPLIED", "SCENES", "EFFECT", "BLENDED", "DUAL", "BAKED", "MAGNIFIED", "TILES"),
     *("PARAMS", "PADDED", "SHADOW_COLOR", "SHAPES", "SOFT", "PINNED", "DEPTHS", "IDS", "NUMBERED"),
-    *("FOLLOWS", "MIPMAPS", "FLIPPED", "STRAIGHT", "BORDERS"),
+    *("FOLLOWS", "MIPMAPS", "FLIPPED", "STRAIGHT", "BORDERS", "BUNDLED"),
 )
 _NEED_MAPPING = frozenset({"TURNED", "WRAPPED", "LINEAR", "MESHES", "EFFECT", "SHAPES", "BORDERS"})
 _MIXING = frozenset({"LINEAR", "MESHES", "EFFECT"})
@@ -117,12 +117,14 @@ class Driver(NamedTuple, Generic[Store]):
     """What batches depend on in a driver.
 
     `is_worth_baking` takes a store, a number of its pixels that could be drawn quickly, and
-    whether shadows are among them. Without it, none is drawn by a quick rasteriser.
+    whether shadows are among them. Without it, none is drawn by a quick rasteriser. Bundles
+    can reach the first `most_bundled` quads of the stream or of a layer.
     """
 
     name: str = ""
     has_dual_source: bool = True
     is_worth_baking: Callable[[Store, float, bool], bool] | None = None
+    most_bundled: int = 0
 
 
 def make_batches(
@@ -176,6 +178,10 @@ def make_batches(
         and rectangles.has_whole_zoom(view)
     ):
         batches = [part for batch in batches for part in _quickened(batch, surveys, view, is_worth)]
+        for batch in batches:
+            is_long = batch.count >= rectangles.WORTH_BUNDLING
+            if batch.quick_pixels and is_long and batch.first + batch.count <= driver.most_bundled:
+                batch.features |= {"BUNDLED"}
     return stream, batches, quads
 
 

@@ -40,6 +40,12 @@ from glsprites.checks.values import Array
 WORTH_A_CALL = 2**16
 """A stretch of fewer pixels than this saves less than its own draw call and a flush would cost."""
 
+QUADS_IN_A_BUNDLE = 64
+"""How many share an instance in `gl/bundling.py`. With shadows they must fit 1,020 vertices."""
+
+WORTH_BUNDLING = 256
+"""Fewer quads than this save less than binding their buffers as textures would cost."""
+
 _PIXELS_A_QUAD = 128  # Setting a quad up quickly saves as much as drawing so many pixels does.
 _MOST_MAGNIFIED = 64
 _CHUNK = 4096

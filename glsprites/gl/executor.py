@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from glsprites.batch.batcher import Batch
 from glsprites.batch.camera import View
 from glsprites.batch.effect import pad_of
-from glsprites.batch.rectangles import WORTH_A_CALL
+from glsprites.batch.rectangles import QUADS_IN_A_BUNDLE, WORTH_A_CALL
 from glsprites.batch.state import BLENDS, intersection
 from glsprites.gl.attributes import VertexArray
 from glsprites.gl.blending import OUTPUTS, REPLACE, SOURCE_OVER, Pass, passes_of
+from glsprites.gl.bundling import Bundles
 from glsprites.gl.context import api
 from glsprites.gl.context.api import GL
 from glsprites.gl.context.guard import PAGES_UNIT
@@ -33,7 +34,7 @@ class Step(NamedTuple):
     uniforms: Packed | None
     sampled: list[Sampled]
     store: Store
-    array: VertexArray
+    array: VertexArray | Bundles
     table: Table
 
 
@@ -66,6 +67,8 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
                 bind(gl, sampled)
         if state.shadow_color is not None:
             program.set({"shadow_color": tuple(level / 255 for level in state.shadow_color)})
+        if "BUNDLED" in batch.features:
+            program.set({"bundles": (batch.first, batch.count, QUADS_IN_A_BUNDLE)})
         if store is not last_store:
             store.use(PAGES_UNIT)
         if array is not last_array:
@@ -83,7 +86,7 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
     return calls
 
 
-def _draw_over(gl: GL, batch: Batch[Store], array: VertexArray, is_alone: bool) -> None:
+def _draw_over(gl: GL, batch: Batch[Store], array: VertexArray | Bundles, is_alone: bool) -> None:
     """Draw a batch that blends source-over, which is always one draw call."""
     has_shadows = "SHADOWS" in batch.features
     if not batch.quick_pixels:
@@ -104,7 +107,7 @@ def _vertices(batch: Batch[Store]) -> int:
 
 
 def _draw_blended(
-    gl: GL, batch: Batch[Store], program: Program, array: VertexArray, on_float: bool
+    gl: GL, batch: Batch[Store], program: Program, array: VertexArray | Bundles, on_float: bool
 ) -> int:
     """Draw a batch in any other blend mode, and return the number of draw calls."""
     blend, first, count = batch.state.blend, batch.first, batch.count

@@ -8,12 +8,20 @@ from glsprites.batch.quads import QuadTable, turn
 from glsprites.batch.retained import ON_GPU, Retained
 from glsprites.checks.values import Array
 from glsprites.gl.attributes import Attribute, VertexArray
+from glsprites.gl.bundling import Bundles
 from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
 from glsprites.gl.context.guard import TABLE_UNIT
 from glsprites.gl.storage import Table, VertexBuffer
 
 _KINDS = {"f": api.FLOAT, "i": api.INT, "u": api.UNSIGNED_BYTE}
+_BUNDLED = {  # The arrays that baked quads need, in the order of layer.vert's buffer textures.
+    "positions": api.RG32F,
+    "frames": api.R32I,
+    "scale": api.RG32F,
+    "shadow_depth": api.R32F,
+    "visible": api.R32F,
+}
 
 
 class LayerCopy:
@@ -26,6 +34,8 @@ class LayerCopy:
         self._staging = VertexBuffer(context) if context.has_frames_in_flight else None
         self.table = Table(context, TABLE_UNIT)
         self.array = VertexArray(context.gl, list(self._attributes.values()))
+        buffers = [(self._attributes[name].buffer, layout) for name, layout in _BUNDLED.items()]
+        self.bundles = Bundles(context.gl, buffers)
 
     def update(self, layer: Retained, frames: QuadTable) -> int:
         """Catch up, and return the bytes uploaded. `frames` is its table, or a stand-in."""
@@ -67,6 +77,7 @@ class LayerCopy:
     def release(self) -> None:
         """Free the GPU memory."""
         self.array.release()
+        self.bundles.release()
         self.table.release()
         if self._staging is not None:
             self._staging.release()

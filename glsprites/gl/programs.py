@@ -7,7 +7,7 @@ import moderngl
 from glsprites.batch.batcher import Features
 from glsprites.errors import DeviceError
 from glsprites.gl.context.context import Context
-from glsprites.gl.context.guard import IMAGES_UNIT, PAGES_UNIT, TABLE_UNIT
+from glsprites.gl.context.guard import BUFFER_UNITS, IMAGES_UNIT, PAGES_UNIT, TABLE_UNIT
 from glsprites.gl.glsl import PREFIX, Reader, explained, sources
 from glsprites.gl.uniforms import EffectUniforms
 
@@ -78,4 +78,10 @@ class Programs:
             program = self._context.moderngl.program(vertex_shader=vertex, fragment_shader=fragment)
         except moderngl.Error as error:
             raise DeviceError(explained(str(error), effect)) from None
+        if "BUNDLED" in features:  # moderngl ignores the value of a buffer texture's sampler.
+            self._context.gl.UseProgram(program.glo)
+            for index, unit in enumerate(BUFFER_UNITS):
+                sampler = program.get(f"{PREFIX}buffer{index}", None)
+                if isinstance(sampler, moderngl.Uniform):
+                    self._context.gl.Uniform1i(sampler.location, unit)
         return Program(program, effect or "")

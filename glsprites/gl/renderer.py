@@ -203,10 +203,13 @@ class Renderer:
         self._images = Images(context, self._store_of)
         self._programs = Programs(context)
         self._bakery = Bakery(context, self._programs)
-        self._driver = Driver(
-            context.renderer, context.gl.has("blend_func_extended"), self._bakery.is_worth_it
-        )
         self._stream = Stream(context)
+        self._driver = Driver(
+            context.renderer,
+            context.gl.has("blend_func_extended"),
+            self._bakery.is_worth_it,
+            self._stream.most_bundled,
+        )
         self._table = Table(context, TABLE_UNIT)
         self._layers: Cache[Retained, LayerCopy] = Cache(LayerCopy.release)
         self._copier = copier = Copier(context, self._programs)
@@ -289,7 +292,8 @@ class Renderer:
         for batch, (program, uniforms) in zip(batches, shaders, strict=True):
             store = baked[batch.store] if batch.quick_pixels else batch.store
             copy = None if batch.layer is None else self._layers[batch.layer]
-            array, table = (copy.array, copy.table) if copy else (self._stream.array, self._table)
+            source, table = (copy, copy.table) if copy else (self._stream, self._table)
+            array = source.bundles if "BUNDLED" in batch.features else source.array
             textures = [sampled[picture] for picture in uniforms.pictures] if uniforms else []
             steps.append(Step(batch, program, uniforms, textures, store, array, table))
         return steps, uploaded + size

@@ -6,6 +6,7 @@ from glsprites.batch.commands import RunPart, extras_of
 from glsprites.batch.extras import EXTRAS
 from glsprites.batch.quads import QUAD
 from glsprites.gl.attributes import Attribute, VertexArray
+from glsprites.gl.bundling import Bundles
 from glsprites.gl.context import api
 from glsprites.gl.context.context import Context
 from glsprites.gl.storage import VertexBuffer
@@ -23,6 +24,10 @@ class Stream:
         self._chunk = np.empty(_CHUNK, QUAD)
         self._bytes = self._chunk.view(np.uint8)
         self._discards = context.has_frames_in_flight
+        self.bundles = Bundles(context.gl, [(buffer, api.RGBA32F)])
+        # OpenGL ES 3.0 has no buffer textures. A quad is four of their texels.
+        is_es = context.gl.is_es
+        self.most_bundled = 0 if is_es else context.gl.integer(api.MAX_TEXTURE_BUFFER_SIZE) // 4
         stride = QUAD.itemsize
         at = {
             name: field[1] for kind in (QUAD, EXTRAS) for name, field in (kind.fields or {}).items()
@@ -66,6 +71,7 @@ class Stream:
     def release(self) -> None:
         """Free the GPU memory."""
         self.array.release()
+        self.bundles.release()
         self._buffer.release()
         self._extras.release()
 

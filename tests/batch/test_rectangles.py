@@ -6,7 +6,9 @@ from painter import noise, render, solid
 
 import glsprites as gs
 from glsprites.batch import rectangles
+from glsprites.device import context_of
 from glsprites.gl import baking, renderer, surface
+from glsprites.gl.context import api
 
 SIZE = 200, 150
 
@@ -46,7 +48,9 @@ def both_ways(monkeypatch, batches):
             patch.setattr(baking, "_PATIENCE", 0)
             patch.setattr(rectangles, "WORTH_A_CALL", 0)
             assert (draw() == general).all()
-        quick = sum(count for count, is_quick in batches if is_quick)
+            quick = sum(count for count, is_quick in batches if is_quick)
+            patch.setattr(rectangles, "WORTH_BUNDLING", 0)
+            assert (draw() == general).all()
         batches.clear()
         return quick
 
@@ -130,6 +134,43 @@ def test_writes_targets_large_pictures_text_and_scenes_are_the_same(manager, bot
             return np.append(render(manager), scenes)
 
         assert both_ways(draw) == 1 + 3 + 5 + 45
+
+
+def test_bundles_follow_buffers_that_grow_and_shrink(manager, both_ways):
+    rng = np.random.default_rng(4)
+    sheet = gs.Sheet.from_images([noise(rng, 7, 7, opaque=False) for _ in range(3)])
+    layer = gs.SpriteLayer(sheet, np.empty((0, 2)))
+    for count in 256, 257, 5000, 319, 20_000, 320:
+        positions, frames = rng.uniform(-5, 200, (count, 2)), rng.integers(0, 3, count)
+        look = {"visible": rng.random(count) < 0.95, "shadow_depth": count % 2 * frames}
+        layer.remove(slice(None))
+        layer.extend(positions + 3, frames, **look)
+
+        def draw(positions=positions, frames=frames, look=look):
+            manager.draw_many(sheet, positions, frames, **look)
+            manager.draw(layer)
+            return render(manager)
+
+        assert both_ways(draw) == count + look["visible"].sum()
+
+
+def test_bundles_leave_a_hosts_buffer_textures_bound(device, batches):
+    if context_of(device).gl.is_es:
+        pytest.skip("nothing is bundled in OpenGL ES")
+    sheet = gs.Sheet.from_images([solid((9, 9, 9), 32, 32)])
+    with context_of(device), gs.Device.attach() as guest:
+        gl, manager = context_of(guest).gl, gs.SpriteManager(guest)
+        names = {unit: gl.generate("Textures") for unit in range(8)}
+        for unit, name in names.items():
+            gl.ActiveTexture(api.TEXTURE0 + unit)
+            gl.BindTexture(api.TEXTURE_BUFFER, name)
+        manager.draw(gs.SpriteLayer(sheet, np.zeros((1000, 2))))
+        assert render(manager, target=gs.RenderTarget((9, 9))).all()
+        assert batches == [(1000, True)]
+        for unit, name in names.items():
+            gl.ActiveTexture(api.TEXTURE0 + unit)
+            assert gl.integer(api.TEXTURE_BINDING_BUFFER) == name
+            gl.delete("Textures", name)
 
 
 def test_one_turned_sprite_does_not_cost_a_large_batch_its_quick_path(manager, batches):

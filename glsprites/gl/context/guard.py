@@ -12,6 +12,8 @@ from glsprites.gl.context.api import GL
 TEXTURE_UNITS = PAGES_UNIT, TABLE_UNIT, IMAGES_UNIT = 0, 1, 2
 EFFECT_UNITS = range(3, 11)
 """The units of an effect's samplers. They are guarded only in a frame that uses them."""
+BUFFER_UNITS = range(3, 8)
+"""The units on which bundling.py binds buffer textures, for the length of one draw call."""
 
 _SWITCHED_OFF = {
     "CULL_FACE": 0x0B44,
