@@ -57,7 +57,7 @@ def _scales(name: str, array: Array, shape: Shape) -> Array:
     are_shared_pairs = array.shape == (shape[-1], 2) != shape
     if array.ndim > len(shape) or are_shared_pairs:
         return array
-    return np.broadcast_to(array[..., None], (*array.shape, 2))
+    return np.stack([array, array], axis=-1)  # A broadcast view would be slow to copy.
 
 
 def _angles(name: str, array: Array, shape: Shape) -> Array:
