@@ -242,7 +242,8 @@ def as_frame(frame: Frame | Picture) -> Frame:
     if isinstance(frame, Frame):
         return frame
     if not isinstance(frame, Picture):
-        raise TypeError(f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}")
+        message = f"frame must be a Frame, a Texture or a RenderTarget, not {frame!r}"
+        raise TypeError(message) from None  # `blit` comes here from a failed look-up.
     return Frame(frame)
 
 

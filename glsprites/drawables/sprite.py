@@ -8,7 +8,7 @@ And while nothing else changes, it keeps the singles of the frames that it has s
 A sprite's own attributes start with `_gs_`, since subclasses have underscored names of their own.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import singledispatch
 from math import hypot
 from typing import Any
@@ -280,6 +280,12 @@ record_sprite = Sprite.draw
 """Record any kind of sprite in a given draw list, without calling a subclass's own `draw`."""
 
 
+def notice_new_classes(sprites: Iterable[Sprite]) -> None:
+    """Drop the singles of the sprites whose class is not the one that they were packed for."""
+    for sprite in [each for each in sprites if type(each) is not each._gs_class]:
+        sprite._gs_single = None
+
+
 def record_plain_sprites(sprites: Sequence[Sprite], draw_list: DrawList) -> None:
     """Do what `record_sprite` of each would, for sprites whose classes are known to be plain."""
     singles = joined(
@@ -341,8 +347,9 @@ def _repack(sprite: Sprite, draw_list: DrawList) -> bytes:
 def _pack_new_frame(sprite: Sprite, draw_list: DrawList) -> bytes:
     """Do what `_repack` does for a sprite that has moved on to a frame which it has not kept."""
     single, shown = _pack_afresh(sprite, draw_list), sprite._gs_shown or {}
-    if type(sprite.current_frame) is int and len(shown) < _MOST_SHOWN:
-        shown[sprite.current_frame], sprite._gs_shown = (single, sprite._gs_cutout), shown
+    frame = sprite._gs_frame  # `current_frame` may be a property, and have moved on already.
+    if sprite._gs_single is not None and type(frame) is int and len(shown) < _MOST_SHOWN:
+        shown[frame], sprite._gs_shown = (single, sprite._gs_cutout), shown
     return single
 
 
@@ -378,7 +385,7 @@ def _pack_afresh(sprite: Any, draw_list: DrawList) -> bytes:
             draw_list.packed[fields.as_key(read)] = single, cutout
     if sprite._gs_extras:
         single = sprite._gs_extras + single
-    if is_watched:
+    if is_watched and type(frame) is not np.ndarray:  # `+=` changes an array in place.
         sprite._gs_frame, sprite._gs_single, sprite._gs_cutout = frame, single, cutout
     return single
 

@@ -7,7 +7,13 @@ from typing import Any, TypeAlias
 
 from glsprites.batch.drawlist import DrawList
 from glsprites.drawables.layer import SpriteLayer, retained_sprites
-from glsprites.drawables.sprite import Sprite, is_plain, record_plain_sprites, record_sprite
+from glsprites.drawables.sprite import (
+    Sprite,
+    is_plain,
+    notice_new_classes,
+    record_plain_sprites,
+    record_sprite,
+)
 from glsprites.drawables.tiles.layer import MapLayer, visible_runs
 
 Thing: TypeAlias = Sprite | SpriteLayer | MapLayer
@@ -33,8 +39,11 @@ def record_things(things: Iterable[Thing], draw_list: DrawList) -> None:
     if isinstance(things, Thing) or not isinstance(things, Iterable):
         raise TypeError(f"draw_all takes a list of sprites, not {things!r}; draw takes one")
     with draw_list.all_or_nothing():
-        for are_plain, group in _groups(things):
+        groups, has_subclasses = _groups(things)
+        for are_plain, group in groups:
             if are_plain and len(group) >= _WORTH_GATHERING and not draw_list.state.screen_sized:
+                if has_subclasses:
+                    notice_new_classes(group)
                 for start in range(0, len(group), _GATHERED_AT_ONCE):
                     record_plain_sprites(group[start : start + _GATHERED_AT_ONCE], draw_list)
             else:
@@ -42,17 +51,21 @@ def record_things(things: Iterable[Thing], draw_list: DrawList) -> None:
                     record_thing(thing, draw_list)
 
 
-def _groups(things: Iterable[Thing]) -> list[tuple[bool, Any]]:
-    """Cut things into lists of neighbours that all are, or all are not, plain sprites."""
+def _groups(things: Iterable[Thing]) -> tuple[list[tuple[bool, Any]], bool]:
+    """Cut things into lists of neighbours that all are, or all are not, plain sprites.
+
+    Also say whether any plain one is of a subclass.
+    """
     if not isinstance(things, Sized):
-        return [(False, things)]  # A generator may change a sprite and yield it again.
+        return [(False, things)], False  # A generator may change a sprite and yield it again.
     listed = things if isinstance(things, list) else list(things)
     plainness = {kind: is_plain(kind) for kind in set(map(type, listed))}
+    has_subclasses = any(plainness[kind] for kind in plainness.keys() - {Sprite})
     if all(plainness.values()):
-        return [(True, listed)]
+        return [(True, listed)], has_subclasses
     groups, start = [], 0
     for are_plain, members in groupby(map(plainness.__getitem__, map(type, listed))):
         stop = start + len(list(members))
         groups.append((are_plain, listed[start:stop]))
         start = stop
-    return groups
+    return groups, has_subclasses

@@ -73,6 +73,50 @@ def test_frames_that_come_round_again_follow_every_other_change(manager, texture
         np.testing.assert_array_equal(*pictures, err_msg=str(changed))
 
 
+@pytest.mark.parametrize("reads_before_a_tick", range(1, 5))
+def test_a_frame_from_a_clock_may_tick_in_mid_draw(manager, texture, reads_before_a_tick):
+    readings = [0]
+
+    class Clocked(gs.Sprite):
+        current_frame = property(
+            lambda self: readings.pop(0) if readings[1:] else readings[0], lambda self, frame: None
+        )
+
+    sprite, plain = (
+        kind(manager, (0, 0, 8, 8), texture, (0, 0), 4) for kind in (Clocked, gs.Sprite)
+    )
+    sprite.draw()
+    readings[:] = [1] * reads_before_a_tick + [2]
+    sprite.draw()
+    manager.abort_draw()
+    for plain.current_frame in 0, 1, 2, 3, 2, 1:
+        readings[:] = [plain.current_frame]
+        sprite.draw()
+        clocked = render(manager)
+        plain.draw()
+        np.testing.assert_array_equal(clocked, render(manager))
+
+
+def test_draw_all_notices_a_new_class_and_a_frame_counted_in_place(manager, texture):
+    class Wide(gs.Sprite):
+        width = property(lambda self: 24)
+
+    sprite = gs.Sprite(manager, (0, 0, 8, 8), texture, frames_across=4)
+
+    def picture():
+        manager.draw_all([sprite] * 60)
+        return render(manager)
+
+    first = picture()
+    sprite.__class__ = Wide
+    assert picture()[..., 3].any(axis=0).sum() == 24
+    sprite = gs.Sprite(manager, (0, 0, 8, 8), texture, frames_across=4)
+    sprite.current_frame = np.array(0)
+    assert (picture() == first).all()
+    sprite.current_frame += 1
+    assert (picture() != first).any()
+
+
 def test_a_frame_counter_or_a_scroll_may_run_for_ever(manager, texture):
     sprite = gs.Sprite(manager, (0, 0, 10, 10), texture, frames_across=4)
     sprite.current_frame, sprite.source_left = 8 * 10**9 + 5, -40 * 10**9 + 1
