@@ -117,6 +117,13 @@ class Member:
     def __hash__(self) -> int:
         return hash(self.inner)
 
+    def __deepcopy__(self, memo: object) -> "Member":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An open archive cannot be pickled, so a map's file property becomes just its name."""
+        return PurePosixPath, (str(self),)
+
     def __str__(self) -> str:
         return posixpath.join(self._bundle_name(), *self.inner.parts)
 

@@ -50,10 +50,15 @@ def read_json(path: Path) -> Any:
     except ValueError as error:
         raise AssetError(f"{path}: the JSON is malformed or cut off ({error})") from None
     _check_depth(path, [root] if isinstance(root, dict | list) else [], _json_containers)
+    warn_of_lost_letters(path, text)
+    return root
+
+
+def warn_of_lost_letters(path: Path, text: str) -> None:
+    """Warn if some of a file's bytes were not Unicode."""
     if (first := text.find("\N{REPLACEMENT CHARACTER}")) >= 0:
         line = text.count("\n", 0, first) + 1
         warn(f"{path}: line {line} is not UTF-8, so some letters are lost; save it as UTF-8")
-    return root
 
 
 def read_xml(path: Path, mended: str | None = None) -> Element:

@@ -26,7 +26,7 @@ _WIDE_CLOSERS = frozenset(
     "、。，．：；！？）］｝〕〉》」』】〗〙〛〞〟｠｡｣､･・〜～％"  # noqa: RUF001
     "ーｰゝゞヽヾ々〻゛゜ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶｧｨｩｪｫｬｭｮｯ"
 )
-_NARROW_CLOSERS = frozenset(",.:;!?)]}%\u2019\u201d\u2014\u2025\u2026\u203c\u2047\u2048\u2049")
+_NARROW_CLOSERS = ",.:;!?)]}%\u2019\u201d\u2014\u2025\u2026\u203c\u2047\u2048\u2049"
 _WIDE_OPENERS = frozenset("（［｛〔〈《「『【〖〘〚〝｟｢")  # noqa: RUF001
 _NARROW_OPENERS = frozenset("([{$\u00a3\u00a5\u2018\u201c")
 _LEADING_VOWELS = frozenset("เแโใไເແໂໃໄ")  # Thai and Lao write these before their consonant.
@@ -75,7 +75,7 @@ def _soft_break(text: str, start: int, overflow: int, tied: Container[int]) -> i
         before, after = text[index - 1], text[index]
         if before in _GAPS or after in _GAPS:
             following = text[index + 1 : index + 2] if after in _GAPS else after
-            if following not in _WIDE_CLOSERS:
+            if not _closes(following, text, start, index):
                 return index
         elif (
             (before > "\u2e7f" or after > "\u2e7f")
@@ -103,12 +103,18 @@ def _cut(text: str, start: int, overflow: int, tied: Container[int]) -> int:
     return stop
 
 
+def _closes(character: str, text: str, start: int, index: int) -> bool:
+    """Say whether a character may not start a line that follows `text[start:index]`."""
+    if not character or character not in _NARROW_CLOSERS:
+        return character in _WIDE_CLOSERS
+    before = text[max(start, index - _MOST_HANGING - 1) : index].rstrip(_GAPS + _NARROW_CLOSERS)
+    return bool(_UNSPACED.match(before[-1:]))
+
+
 def _may_cut(text: str, index: int, start: int, tied: Container[int]) -> bool:
     before, after = text[index - 1], text[index]
     return not (
-        after in _WIDE_CLOSERS
-        or (after in _NARROW_CLOSERS and _UNSPACED.match(before))
-        or (after in _GAPS and text[index + 1 : index + 2] in _WIDE_CLOSERS)
+        _closes(text[index + 1 : index + 2] if after in _GAPS else after, text, start, index)
         or before in _WIDE_OPENERS
         or before in _LEADING_VOWELS
         or index in tied

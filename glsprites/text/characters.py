@@ -15,6 +15,11 @@ _FLAG_LETTERS = "\U0001f1e6-\U0001f1ff"
 _EMOJI_ENDINGS = "\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"  # Keycaps, skin tones, tags.
 _SYMBOLS = "\u2190-\u2bff\U0001f000-\U0001faff"
 
+SEEN_SIGNS = (
+    "\u0600\u0601\u0602\u0603\u0604\u0605\u06dd\u070f\u0890\u0891\u08e2\U000110bd\U000110cd"
+)
+"""Format characters that have ink, such as the ring round a verse's number in Arabic."""
+
 IN_SHAPED_SCRIPT = re.compile(f"[{_SHAPED_SCRIPTS}]")
 EMOJI = re.compile(f"[{_SYMBOLS}\ufe0f{_EMOJI_ENDINGS}]")
 EMOJI_SEQUENCE = re.compile(f"[{_FLAG_LETTERS}{_EMOJI_ENDINGS}]|\u200d[{_SYMBOLS}]")
@@ -34,7 +39,7 @@ _CONJUNCT = re.compile("[\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d\u1039\u17d2]")
 def is_unseen(character: str) -> bool:
     """Say whether a character is a joiner, a soft hyphen, a variation selector or the like."""
     return (
-        unicodedata.category(character) == "Cf"
+        (unicodedata.category(character) == "Cf" and character not in SEEN_SIGNS)
         or "\ufe00" <= character <= "\ufe0f"
         or "\U000e0100" <= character <= "\U000e01ef"
     )

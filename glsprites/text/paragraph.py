@@ -21,6 +21,7 @@ from glsprites.text.characters import (
     EMOJI_SEQUENCE,
     IN_SHAPED_SCRIPT,
     NEEDS_SHAPING,
+    SEEN_SIGNS,
     clusters,
     is_unseen,
 )
@@ -94,8 +95,8 @@ class Paragraph:
             cluster, level = self.text[first:end], self.levels[first] if self.levels else 0
             if self.levels:
                 self.levels[first:end] = [level] * (end - first)
-            if unicodedata.category(cluster[0])[0] in "LM":  # Others go with the letter before.
-                script = _script_of(cluster[0])
+            if unicodedata.category(cluster[0])[0] in "LM" or cluster[0] in SEEN_SIGNS:
+                script = _script_of(cluster[0])  # Other characters go with the letter before.
             is_emoji = EMOJI.search(cluster)
             if not (script or is_emoji) or cluster == "\t":
                 face = None

@@ -214,3 +214,10 @@ def test_bad_weights_and_fallbacks_are_named(noto):
         gs.Font.load(noto(""), fallback=[3])
     with pytest.raises(FileNotFoundError, match="missing"):
         gs.Font.load(noto(""), fallback=["missing.ttf"])
+
+
+@pytest.mark.parametrize("text", ["\u06dd", "الرحيم \u06dd", "سنة \u0601"])
+def test_arabics_visible_format_signs_come_from_the_fallback_that_has_them(noto, mixed, text):
+    arabic = gs.Font.load(noto("Arabic"), size=24)
+    widths = [font.layout(text).boxes[-1][2] for font in (mixed, arabic)]
+    assert widths[0] == widths[1] > 20

@@ -10,13 +10,13 @@ import numpy as np
 from glsprites.assets.text_layout import TextLayout, block_of
 from glsprites.batch.groups import PEN, Group
 from glsprites.batch.memo import Memo
-from glsprites.batch.quads import SHAPED
+from glsprites.batch.quads import SHAPED, TINTED
 from glsprites.batch.singles import joined, pack_look, patch_of
 from glsprites.checks import values
 from glsprites.checks.values import RGBA, Array
 from glsprites.model.frame import Frame
 from glsprites.text.layout import Block
-from glsprites.text.outlines import MAX_WIDTH, OPAQUE
+from glsprites.text.outlines import MAX_WIDTH, OPAQUE, Outliner
 
 _MOST_KEPT = 16
 
@@ -68,24 +68,35 @@ def group_of(block: Block, count: int, outline: Outline | None) -> Group:
     frames, pens = [ink.frame for ink in inks], [complex(ink.x, ink.y) for ink in inks]
     parts = [quads_of(frames, [ink.tint for ink in inks], casts_shadow=outline is None)]
     if outline is not None:
-        width, color, eighths, has_shadow = outline
-        glyphs, outliner = [ink[:3] for ink in inks], block.outliner
-        if outline.is_solid:
-            under, pens = [outliner.of_glyph(frame, width) for frame in frames], pens * 2
-        else:
-            under = outliner.merged(glyphs, width, eighths)
-            pens = [0j] * len(under) + pens
-        # One shadow for the whole, so that it is even and falls on none of the text.
-        shadows = outliner.merged(glyphs, width, OPAQUE) if has_shadow else []
-        parts[:0] = [
-            quads_of(shadows, [None] * len(shadows), casts_shadow=True),
-            quads_of(under, [color] * len(under), casts_shadow=False),
-        ]
-        parts[0]["is_only_shadow"], parts[0]["traits"] = True, SHAPED
-        frames, pens = frames + under + shadows, [0j] * len(shadows) + pens
+        # A span with an alpha of its own has its outline fade with it.
+        alphas = [255 if ink.tint is None else ink.tint[3] for ink in inks]
+        for alpha in sorted(set(alphas) - {0}, reverse=True):
+            alike = [ink[:3] for ink, own in zip(inks, alphas, strict=True) if own == alpha]
+            under, under_pens, under_frames = _under(block.outliner, alike, outline, alpha)
+            parts, pens, frames = under + parts, under_pens + pens, frames + under_frames
     return Group(
         b"".join([part.tobytes() for part in parts]), np.array(pens, PEN).tobytes(), frames
     )
+
+
+def _under(
+    outliner: Outliner, glyphs: list[tuple[Frame, int, int]], outline: Outline, alpha: int
+) -> tuple[list[Array], list[complex], list[Frame]]:
+    """Return the quads, pens and frames of the shadow and the outline of glyphs of one alpha."""
+    width, (red, green, blue, opacity), eighths, has_shadow = outline
+    if outline.is_solid and alpha == 255:
+        frames = [outliner.of_glyph(frame, width) for frame, _, _ in glyphs]
+        pens = [complex(x, y) for _, x, y in glyphs]
+    else:
+        frames = outliner.merged(glyphs, width, eighths * alpha // 255)
+        pens = [0j] * len(frames)
+    color = red, green, blue, round(opacity * alpha / 255)
+    # One shadow for the whole, so that it is even and falls on none of the text.
+    shadows = outliner.merged(glyphs, width, OPAQUE) if has_shadow else []
+    cast = quads_of(shadows, [(255, 255, 255, alpha)] * len(shadows), casts_shadow=True)
+    cast["is_only_shadow"], cast["traits"] = True, SHAPED | TINTED * (alpha < 255)
+    quads = [cast, quads_of(frames, [color] * len(frames), casts_shadow=False)]
+    return quads, [0j] * len(shadows) + pens, frames + shadows
 
 
 def shown_glyphs(block: Block, reveal: float | None) -> int:

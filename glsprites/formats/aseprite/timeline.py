@@ -7,6 +7,7 @@ frame of the sheet its number in the sprite, in rising order.
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, get_args
 
 import numpy as np
@@ -26,8 +27,12 @@ def tag_animations(
     numbers: Sequence[int],
     durations: Sequence[float],
     budget: Budget,
+    by_name: dict[str, Iterator[int]] | None = None,
 ) -> dict[str, Animation]:
-    """Return an animation for each tag. A second `walk` becomes `walk#2`."""
+    """Return an animation for each tag. A second `walk` becomes `walk#2`.
+
+    A sheet that is split by tags has no use for `numbers`, and gives each tag's frames `by_name`.
+    """
     budget.spend_steps(len(tags))
     animations: dict[str, Animation] = {}
     uses: Counter[str] = Counter()
@@ -36,8 +41,9 @@ def tag_animations(
         while key in animations:
             uses[name] += 1
             key = f"{name}#{uses[name] + 1}"
+        own = None if by_name is None else by_name.get(name, iter(()))
         with skipping(), tag.checking():
-            indexes = _playing_order(tag, _tagged(tag, numbers), budget)
+            indexes = _playing_order(tag, _tagged(tag, numbers, own), budget)
             animations[key] = Animation(indexes, [durations[index] for index in indexes])
     return animations
 
@@ -74,10 +80,12 @@ def _named(kind: str, items: list[Any]) -> Iterator[tuple[str, Entry]]:
             yield name, Entry(filled, f"{kind} {name[:200]!r}")
 
 
-def _tagged(tag: Entry, numbers: Sequence[int]) -> range:
+def _tagged(tag: Entry, numbers: Sequence[int], own: Iterator[int] | None) -> Sequence[int]:
     """Return the sheet's frames that a tag covers."""
     first, last = tag.integer("from"), tag.integer("to")
-    frames = range(bisect_left(numbers, first), bisect_right(numbers, last))
+    frames: Sequence[int] = range(bisect_left(numbers, first), bisect_right(numbers, last))
+    if own is not None:
+        frames = list(islice(own, max(last - first + 1, 0)))
     span = f"it runs from frame {first} to {last}"
     if not frames:
         raise tag.error(f"{span}, and the sheet has no such frame")
@@ -86,7 +94,7 @@ def _tagged(tag: Entry, numbers: Sequence[int]) -> range:
     return frames
 
 
-def _playing_order(tag: Entry, frames: range, budget: Budget) -> list[int]:
+def _playing_order(tag: Entry, frames: Sequence[int], budget: Budget) -> list[int]:
     """Return a tag's frames with its repeats written out. A ping-pong repeats at each turn."""
     direction = values.choice("'direction'", tag.text("direction", "forward"), get_args(Direction))
     repeat = tag.integer("repeat", 0, minimum=0)

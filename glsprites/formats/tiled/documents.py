@@ -5,8 +5,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from glsprites.errors import AssetError
-from glsprites.formats.parsing import read_json, read_xml
+from glsprites.formats.parsing import read_json
 from glsprites.formats.tiled.record import Record
+from glsprites.formats.untidy_xml import read_xml_in_any_encoding
 
 _BEFORE_THE_OPENING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
@@ -41,7 +42,7 @@ def read_document(path: Path, kind: str) -> Record:
         root = Record(read_json(path), str(path))
         found = root.fields.get("type", kind)
     else:
-        element = read_xml(path)
+        element = read_xml_in_any_encoding(path)
         root, found = Record(_recast(element), str(path)), element.tag
     if found != kind:
         expected = "object template" if kind == "template" else kind

@@ -51,16 +51,19 @@ class ObjectLayerReader:
     def _object(self, entry: Record, layer: str, origin: Point, is_shown: bool) -> MapObject:
         gid = entry.integer("gid", 0) % 2**32  # Some tools write a flipped id as a negative one.
         index = self.gids.of_object(gid, entry, is_shown) if gid else None
-        flips, properties = gid >> FLIP_SHIFT, self.properties.own(entry, self.files.path.parent)
+        flips, written = gid >> FLIP_SHIFT, entry
+        inherited: dict[str, Any] = {}
         if base := self._template(entry):
-            entry, properties = merged(entry, base.entry), base.properties | properties
+            entry, inherited = merged(entry, base.entry), base.properties
             if not gid:
                 index, flips = base.tile, base.flips
         kind = read_class(entry)
         if index is not None:
             kind = kind or self.tilesets.tiles[index].type
-            properties = self.tilesets.own_properties(index) | properties
-        thing = read_object(entry, self.properties.defaults(kind, "object") | properties, layer)
+            inherited = self.tilesets.own_properties(index) | inherited
+        inherited = self.properties.defaults(kind, "object") | inherited
+        properties = self.properties.over(inherited, written, self.files.path.parent)
+        thing = read_object(entry, properties, layer)
         x, y = self._projected(thing.x, thing.y)
         x, y = origin[0] + x, origin[1] + y
         pose = self._slant(thing.shape).within(Pose.turned(complex(x, y), thing.rotation))

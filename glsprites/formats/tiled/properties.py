@@ -23,8 +23,13 @@ class PropertyReader:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def own(self, owner: Record, folder: Path) -> dict[str, Any]:
-        """Return the properties that are set on anything in a file that lies in `folder`."""
+    def own(
+        self, owner: Record, folder: Path, inherited: dict[str, Any] | None = None
+    ) -> dict[str, Any]:
+        """Return the properties that are set on anything in a file that lies in `folder`.
+
+        A class's members that are not set come from that property's `inherited` value, if any.
+        """
         if isinstance(plain := owner.fields.get("properties"), dict):  # JSON before Tiled 1.2.
             types = owner.child("propertytypes", {}).fields
             listed = [{"name": key, "type": types.get(key), "value": plain[key]} for key in plain]
@@ -33,8 +38,12 @@ class PropertyReader:
         for entry in owner.children("properties"):
             name = entry.text("name", "")
             named = Record(entry.fields, f"{owner.where}: property {name!r}")
-            properties[name] = self._value(named, folder)
+            properties[name] = self._value(named, folder, (inherited or {}).get(name))
         return properties
+
+    def over(self, inherited: dict[str, Any], owner: Record, folder: Path) -> dict[str, Any]:
+        """Return inherited properties, with those that are set on something in their place."""
+        return inherited | self.own(owner, folder, inherited)
 
     def defaults(self, name: str, use: str) -> dict[str, Any]:
         """Return fresh values of the members that a class gives a map, layer, object or tile."""
@@ -50,7 +59,7 @@ class PropertyReader:
         """The project's classes. A map that names no class never looks for its project."""
         return read_classes(self._path)
 
-    def _value(self, entry: Record, folder: Path) -> Any:
+    def _value(self, entry: Record, folder: Path, inherited: Any = None) -> Any:
         value = entry.fields.get("value")
         match entry.text("type", "string"):
             case "int" | "object":
@@ -64,17 +73,19 @@ class PropertyReader:
             case "file":
                 return folder / named if (named := entry.text("value", "")) else None
             case "class":
-                return self._class_value(entry, folder)
+                return self._class_value(entry, folder, inherited)
             case "list":
                 items = entry.children("value") if isinstance(value, list) else ()
                 return [self._value(item, folder) for item in items]
         return "" if value is None else value
 
-    def _class_value(self, entry: Record, folder: Path) -> dict[str, Any]:
+    def _class_value(self, entry: Record, folder: Path, inherited: Any) -> dict[str, Any]:
         name = class_of_value(entry)
-        members = self.defaults(name, "property")
+        members = self.defaults(name, "property") | (
+            inherited if isinstance(inherited, dict) else {}
+        )
         if not isinstance(given := entry.fields.get("value"), dict):
-            return members | self.own(entry, folder)
+            return self.over(members, entry, folder)
         # JSON does not say what type each member has, so that comes from the class.
         custom = self._classes.get((name, "property")) if name else None
         for key, value in given.items():
@@ -83,7 +94,7 @@ class PropertyReader:
             else:
                 kind = {"type": _type_by_shape(value)}
             member = Record({**kind, "value": value}, f"{entry.where}: member {key!r}")
-            members[key] = self._value(member, folder)
+            members[key] = self._value(member, folder, members.get(key))
         return members
 
 

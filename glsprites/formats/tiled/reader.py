@@ -46,7 +46,7 @@ def read_tiled(path: Path, search: Sequence[Path] = ()) -> MapContents:
         list(gids.flipped),
         top_layers,
         kind,
-        properties.defaults(kind, "map") | properties.own(root, path.parent),
+        properties.over(properties.defaults(kind, "map"), root, path.parent),
         root.color("backgroundcolor"),
         _pair(root, "parallaxorigin", 0),
     )
@@ -131,7 +131,7 @@ class _LayerReader:
         return LayerContents(
             name,
             custom,
-            self.properties.defaults(custom, "layer") | self.properties.own(entry, folder),
+            self.properties.over(self.properties.defaults(custom, "layer"), entry, folder),
             is_visible,
             offset,
             entry.color("tintcolor"),

@@ -59,7 +59,8 @@ class TilesetReader:
     def _tile(self, entry: Record, index: int, tileset: Tileset, folder: Path) -> MapTile:
         id, kind = entry.integer("id"), read_class(entry)
         group = entry.child("objectgroup", {})  # Before Tiled 1.1, it could have properties too.
-        own = self._properties.own(group, folder) | self._properties.own(entry, folder)
+        defaults = self._properties.defaults(kind, "tile")
+        own = self._properties.own(group, folder) | self._properties.own(entry, folder, defaults)
         self._own_properties[index] = own
         steps = list(entry.children("animation")) or _steps_in_properties(own, entry.where)
         return MapTile(
@@ -67,14 +68,14 @@ class TilesetReader:
             id,
             tileset.gid(id),
             kind,
-            self._properties.defaults(kind, "tile") | own,
+            defaults | own,
             tuple(self._shape(shape, folder) for shape in group.children("objects")),
             self._animation(steps, tileset) if steps else None,
         )
 
     def _shape(self, entry: Record, folder: Path) -> MapObject:
         defaults = self._properties.defaults(read_class(entry), "object")
-        return read_object(entry, defaults | self._properties.own(entry, folder))
+        return read_object(entry, self._properties.over(defaults, entry, folder))
 
     def _animation(self, steps: list[Record], tileset: Tileset) -> Animation | None:
         self._files.budget.spend_steps(len(steps))

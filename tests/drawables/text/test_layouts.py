@@ -113,6 +113,15 @@ def test_an_outline_lies_under_all_the_letters_and_fades_evenly(manager, width, 
     assert not pixels[~letters & ~around].any()
 
 
+@pytest.mark.parametrize("alpha", [0, 100])
+@pytest.mark.parametrize("depth", [0, 3])
+def test_an_outline_fades_with_its_span(manager, alpha, depth):
+    font, look = gs.Font.default(22), {"outline": (2, "red"), "shadow_depth": depth}
+    tint = 255, 255, 255, alpha
+    expected = drawn(manager, font, "Wavy", tint=tint, **look)
+    assert worst(drawn(manager, font, [Span("Wavy", tint=tint)], **look), expected) <= 1
+
+
 def test_a_soft_outlined_text_fades_as_one_picture_would(manager):
     font, outline = gs.Font.default(22), (2, "red")
     manager.blit(gs.Texture(drawn(manager, font, "Wavy", outline=outline)), (0, 0), opacity=0.5)

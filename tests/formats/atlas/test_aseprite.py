@@ -116,6 +116,39 @@ def test_a_tag_plays_those_of_its_frames_that_were_exported(tmp_path):
     assert "tag 'rest'" in rest and "tag 'go'" in go and "only the 3" in go
 
 
+def tagged(folder, names, version="1.3.7", **spans):
+    tags = [{"name": name, "from": first, "to": last} for name, (first, last) in spans.items()]
+    sheet = Sheet.load(exported(folder, "{}.aseprite", names, frameTags=tags, version=version))
+    return {name: animation.indexes for name, animation in sheet.animations.items()}
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_say_which_frames_are_a_tags_when_the_sheet_is_split_by_tags(tmp_path):
+    names = ["h #hit 0", "h #hit 1", "h #peak", "h #idle 0"]
+    found = tagged(tmp_path, names, hit=(1, 2), peak=(2, 2), idle=(7, 7))
+    assert found == {"hit": (0, 1), "peak": (2,), "idle": (3,)}
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_may_hold_a_tag_beside_the_sprites_frame(tmp_path):
+    found = tagged(tmp_path, ["idle 0", "walk 2", "walk 3", "jump 4"], walk=(2, 3), jump=(4, 4))
+    assert found == {"walk": (1, 2), "jump": (3,)}
+
+
+@pytest.mark.filterwarnings("error")
+def test_tags_that_an_old_version_has_shifted_are_not_shifted_again(tmp_path):
+    assert tagged(tmp_path, ["h 0", "h 2", "h 3", "h 4"], "1.2.25-x64", go=(1, 2)) == {"go": (1, 2)}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["king 0", "king 1", "page 0", "page 1"], ["h (a) 1", "h (b) 0", "h (b) 1", "h (b) 2"]],
+)
+def test_tags_among_several_sprites_or_gappy_layers_are_a_warning(tmp_path, names):
+    with pytest.warns(UserWarning, match="several sprites or layers"):
+        tagged(tmp_path, names, go=(0, 1))
+
+
 def test_slice_keys_count_the_sprites_frames(tmp_path):
     slices = [{"keys": [key(0, 1), key(3, 3), key(6, 5)]}]
     sheet = Sheet.load(exported(tmp_path, "a {}.ase", [2, 4, 5, 6], frameTags=[], slices=slices))

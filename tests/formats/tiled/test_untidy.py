@@ -1,9 +1,11 @@
 """What Tiled 1.12 added, and maps that Tiled draws although something is wrong with them."""
 
+import copy
 import json
 import pickle
 import shutil
 import warnings
+import zipfile
 
 import numpy as np
 import pytest
@@ -140,6 +142,42 @@ def test_classes_take_their_defaults_from_the_project_above_the_map(tmp_path):
     project.write_text("{")
     with pytest.warns(UserWarning, match="class defaults are left out"):
         assert load(maps, things).objects[0].properties == {}
+
+
+def test_a_nested_class_keeps_the_defaults_of_the_class_that_holds_it(tmp_path):
+    def pair(**value):
+        return {"name": "at", "type": "class", "propertyType": "pair", "value": value}
+
+    numbers = [{"name": name, "type": "int", "value": 1} for name in "xy"]
+    kinds = [
+        {"type": "class", "name": "pair", "members": numbers, "useAs": ["property"]},
+        {"type": "class", "name": "foe", "members": [pair(x=10)], "useAs": ["object"]},
+    ]
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": kinds}))
+    (foe,) = load(tmp_path, objects({"type": "foe", "properties": [pair(y=20)]})).objects
+    assert foe.properties == {"at": {"x": 10, "y": 20}}
+
+
+WITH_A_PROPERTY = (
+    '<?xml version="1.0" encoding="{}"?><map orientation="orthogonal" width="1" height="1" '
+    'tilewidth="8" tileheight="8"><properties><property name="a" {}/></properties></map>'
+)
+
+
+@pytest.mark.parametrize(("stated", "real"), [("UTF-8", "cp1252"), ("Shift_JIS", "shift_jis")])
+def test_a_property_in_another_encoding_is_a_warning(tmp_path, stated, real):
+    (path := tmp_path / "a.tmx").write_text(WITH_A_PROPERTY.format(stated, 'value="ok§"'), real)
+    with pytest.warns(UserWarning, match="not UTF-8"):
+        assert gs.TileMap.load(path).properties["a"].startswith("ok")
+
+
+def test_a_zipped_map_with_a_file_property_can_be_copied_and_pickled(tmp_path):
+    with zipfile.ZipFile(tmp_path / "game.zip", "w") as archive:
+        archive.writestr("a.tmx", WITH_A_PROPERTY.format("UTF-8", 'type="file" value="a.tmx"'))
+    with zipfile.ZipFile(tmp_path / "game.zip") as archive:
+        tilemap = gs.TileMap.load(zipfile.Path(archive, "a.tmx"))
+        assert "a" in gs.TileMap.load(copy.deepcopy(tilemap).properties["a"]).properties
+        assert pickle.loads(pickle.dumps(tilemap)).properties["a"].name == "a.tmx"
 
 
 def test_no_damage_to_a_project_refuses_its_map(tmp_path):
