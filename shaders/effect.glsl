@@ -8,10 +8,23 @@ vec2 gs_pixel;
 
 vec4 run_effect(vec4 color, vec2 uv); // Defined after the user's text, which it calls.
 
+// Says whether the sprite's own soft edge lies inside a pad. The effect must then see that edge.
+bool has_soft_inner_edge() {
+#if SHAPES
+    if (shape.x > float(BAR) || shape.y > 0.0) return false;
+#endif
+    return SOFT + PADDED == 2 && traits.y == CUT;
+}
+
 vec4 gs_texel(vec2 uv) {
-    if (!(all(greaterThanEqual(uv, vec2(0.0))) && all(lessThanEqual(uv, vec2(1.0))))) return vec4(0.0);
+    float inside = float(all(greaterThanEqual(uv, vec2(0.0))) && all(lessThanEqual(uv, vec2(1.0))));
+#if SOFT && PADDED
+    if (has_soft_inner_edge()) inside = box_share(uv * quad_box.zw, quad_box.zw, axes.xy);
+#endif
+    if (!(inside > 0.0)) return vec4(0.0);
     vec2 position = uv * source.zw + fract(source.xy);
-    return is_filtered() ? sample_filtered(position) : fetch(floor(position));
+    vec4 texel = is_filtered() ? sample_filtered(position) : fetch(floor(position));
+    return vec4(texel.rgb, texel.a * inside);
 }
 
 // Gives -1 or 1 on an axis where the pixel lies in the pad, before the sprite or after it; else 0.
@@ -54,7 +67,8 @@ vec4 apply_effect(vec4 color, vec4 tint) {
     gs_params = vec4(0.0);
 #endif
     vec2 along = distance_along(), side = side_of_pad(along);
-    if (side != vec2(0.0)) color = vec4(0.0);
+    if (has_soft_inner_edge()) color.a *= box_share(along, quad_box.zw, axes.xy);
+    else if (side != vec2(0.0)) color = vec4(0.0);
     return clamp(run_effect(color, effect_uv(along, side)), 0.0, 1.0);
 }
 #endif

@@ -69,8 +69,12 @@ float crowding(vec4 area) {
     return max(texels.x, texels.y);
 }
 
-// Mixes the last level that has more texels than pixels with the next. pyramid.py has the layout.
-vec4 sample_levels(vec2 position) {
+vec4 larger_level, smaller_level;
+float smaller_share;
+
+// Chooses the last level that has more texels than pixels, and the next. pyramid.py has the layout.
+// It is done once, as an effect that repeated this loop for each sample took minutes to compile.
+void choose_levels() {
     vec2 onward = place.z >= place.w ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
     vec4 larger = place, smaller = vec4(place.xy + place.zw * onward.yx, ceil(place.zw * 0.5));
     bool is_shrunk = traits.x == TRILINEAR && crowding(place) > 1.001;
@@ -78,12 +82,17 @@ vec4 sample_levels(vec2 position) {
         larger = smaller;
         smaller = vec4(larger.xy + larger.zw * onward, ceil(larger.zw * 0.5));
     }
-    vec4 color = sample_level(position, larger);
-    if (!is_shrunk) return color;
     // The mix's blur is as wide as a pixel. OpenGL's share, a logarithm, would make it wider.
     float over = crowding(larger), ratio = over / crowding(smaller);
-    float share = (over * over - 1.0) / (ratio * ratio - 1.0);
-    return mix(color, sample_level(position, smaller), min(share, 1.0));
+    smaller_share = is_shrunk ? min((over * over - 1.0) / (ratio * ratio - 1.0), 1.0) : 0.0;
+    larger_level = larger;
+    smaller_level = smaller;
+}
+
+vec4 sample_levels(vec2 position) {
+    vec4 color = sample_level(position, larger_level);
+    if (smaller_share == 0.0) return color;
+    return mix(color, sample_level(position, smaller_level), smaller_share);
 }
 #endif
 
@@ -107,6 +116,9 @@ vec2 scaled_texels(vec2 along) {
 
 vec4 sample_texel() {
     if (LINEAR == 1) measure_texels();
+#if MIPMAPS
+    choose_levels();
+#endif
     vec2 along = distance_along(), scaled = scaled_texels(along);
 #if (TURNED || SHAPES || (SCENES && MESHES)) && !TILES
     if (!is_covered(along)) discard;

@@ -68,10 +68,16 @@ void main() {
     texel = color;
 #endif
     out_color = premultiplied(is_shadow ? shadow_stage(texel, tint) : color);
+    float covered = 1.0;
 #if SHAPES || SOFT
-    float covered = coverage();
+    covered = coverage();
     if (covered < 1.0 / 1024.0) discard;
-    out_color *= covered;
+    float fade = covered;
+#if EFFECT
+    // What the effect has faded at the sprite's edge is not faded again at the pad's.
+    if (has_soft_inner_edge()) fade = min(covered / max(color.a / max(given.a, 1e-6), 1e-6), 1.0);
+#endif
+    out_color *= fade;
 #endif
 #if TILES
     // Where tiles overlap, an opaque one may simply paint over its neighbour.
@@ -87,6 +93,11 @@ void main() {
 #endif
 #if BLENDED
     vec4 keep = kept(out_color, is_shadow ? 0 : blend_mode);
+    // Replacing and masking wipe only the share of a pixel that is covered.
+    if (SOFT == 1 && !is_shadow && (blend_mode == 4 || blend_mode == 6)) {
+        keep += 1.0 - covered;
+        if (blend_mode == 6 || gives == 1) out_color.a = keep.a;
+    }
 #if DUAL
     out_keep = keep;
 #endif

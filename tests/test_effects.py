@@ -389,3 +389,29 @@ def test_the_largest_palette_finds_every_colour(manager):
 def test_bad_arguments_are_refused_by_name(make, error, message):
     with pytest.raises(error, match=message):
         make()
+
+
+def test_a_palette_swaps_a_mipmapped_sprite(manager):
+    texture = gs.Texture(np.full((16, 16, 3), (255, 0, 0), np.uint8), filter="mipmap")
+    with manager.state(effect=gs.effects.palette({"red": "blue"})):
+        manager.blit(texture, (0, 0), scale=0.4)
+    assert render(manager)[2, 2].tolist() == [0, 0, 255, 255]
+
+
+@pytest.mark.parametrize("make", [gs.effects.outline, gs.effects.blur])
+@pytest.mark.parametrize("look", [{"rotation": 20, "opacity": 0.6}, {"scale": (1, 0.01)}], ids=str)
+def test_a_padded_effect_at_no_strength_keeps_a_soft_edge(manager, make, look):
+    texture, pictures = gs.Texture(np.full((30, 30, 3), 200, np.uint8)), []
+    for effect in None, make(amount=0):
+        with manager.state(antialias=True, effect=effect):
+            manager.blit(texture, (22, 10.6), **look)
+        pictures.append(render(manager)[..., 3].astype(int))
+    assert pictures[0].any() and abs(pictures[0] - pictures[1]).max() <= 1
+
+
+@pytest.mark.parametrize("blend", ["mask", "replace"])
+def test_a_soft_edge_masks_or_replaces_only_its_share_of_a_pixel(manager, blend):
+    with manager.state(antialias=True, blend=blend):
+        manager.draw_rect((4.5, 4, 10, 10), (255, 0, 0, 101))
+    alphas = render(manager, clear="white")[8, 3:6, 3].astype(int)
+    assert abs(alphas - (255, 178, 101)).max() <= 1

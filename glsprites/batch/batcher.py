@@ -338,12 +338,14 @@ def _plan_blending(batches: list[Batch[Store]], has_dual_source: bool) -> None:
             continue
         has_shadows = "SHADOWS" in batch.features
         multiplies_clear = blend == "multiply" and not batch.on_opaque
+        replaces_softly = blend == "replace" and "SOFT" in batch.features
         if not has_dual_source:
-            batch.passes_apart = has_shadows or multiplies_clear
+            batch.passes_apart = has_shadows or multiplies_clear or replaces_softly
         # Plain factors would round a colour that lies between two levels the other way.
         elif (
             has_shadows
             or multiplies_clear
+            or replaces_softly
             or (blend in ("screen", "multiply") and batch.features & _MIXING)
         ):
             batch.features |= {"DUAL"}

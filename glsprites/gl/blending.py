@@ -69,6 +69,8 @@ def passes_of(
             sprite = (Pass(_BY_SHADER, output="only alpha"),)
         else:
             sprite = (Pass((ONE_MINUS_DST_ALPHA, *_BY_SHADER[1:])),)
+    elif blend == "replace" and "SOFT" in features:
+        sprite = Pass(_PLAIN["mask"], output="kept"), Pass(_PLAIN["add"])
     elif blend != "multiply":
         sprite = (Pass(_PLAIN[blend]),)
     elif on_opaque:
