@@ -1,6 +1,6 @@
 """Where finished quads land on the screen. It follows the vertex stage, and errs on the large side.
 
-A box is its left, top, right and bottom in whole pixels.
+A box is its left, top, right and bottom, in pixels.
 """
 
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def screen_boxes(
     points = np.hstack([points, points + shadows[:, None]])
     least = np.stack([points.real.min(axis=1), points.imag.min(axis=1)], axis=1)
     most = np.stack([points.real.max(axis=1), points.imag.max(axis=1)], axis=1)
-    return np.hstack([np.floor(least - reach[:, None]), np.ceil(most + reach[:, None])])
+    return np.hstack([least - reach[:, None], most + reach[:, None]])
 
 
 def _outlines(quads: Array, geometry: Array | None) -> tuple[Array, Array]:

@@ -5,9 +5,10 @@ screen that it covers, and a place for that box on a scratch target. The pass ta
 scene of its own, so members are drawn by the frame's own camera, in the screen's own pixels.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from glsprites.batch.commands import Command, Group, Item, RunPart, joined
 from glsprites.batch.geometry import Geometry
 from glsprites.batch.looks import LOOKS, faded, traits_of_looks
 from glsprites.batch.quads import QuadTable, pretransformed, unposed
-from glsprites.batch.runs import Run
+from glsprites.batch.runs import Run, extents
 from glsprites.batch.scratch import Scratch, packed
 from glsprites.batch.state import EVERYWHERE, State
 from glsprites.batch.view import View
@@ -79,21 +80,45 @@ class _Planner:
         ]
 
     def _draw(self, groups: list[Group], seen: Array, under_effect: bool) -> list[list[Command]]:
-        """Add the passes of the groups at one depth, and return the commands that show each."""
+        """Add the passes of the groups at one depth, and return the commands that stand for each.
+
+        Those show it and, if it is `under_effect` of an outer group, give its extent.
+        """
         look = _look_of_slots(groups, self._scenes)
         seen = _needed(groups, seen, look)
-        under_effect = under_effect or any(group.state.effect is not None for group in groups)
-        lists = [group.items for group in groups]
-        members = _interleaved(self.commands_of(lists, seen, under_effect))
-        run, boxes, wholes = self._measured(members, seen, under_effect)
+        has_effect = under_effect or any(group.state.effect is not None for group in groups)
+        members = _interleaved(self.commands_of([each.items for each in groups], seen, has_effect))
+        run, boxes, wholes = self._measured(members, seen, has_effect)
         wipes = np.repeat([group.state.blend in _WIPING for group in groups], self._scenes)
-        boxes[wipes] = seen.repeat(self._scenes, axis=0)[wipes]
-        if wholes is not None:  # What the view crops off a group is like a trimmed frame's margins.
-            look["margins"] = np.where(wipes[:, None], 0, (wholes - boxes) * _OUTWARD)
-        slots = np.flatnonzero((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
-        if not len(slots):
-            return [[] for _ in groups]
+        boxes[wipes] = wholes[wipes] = seen.repeat(self._scenes, axis=0)[wipes]
+        if has_effect:  # What the view crops off a group is like a trimmed frame's margins.
+            look["margins"] = (wholes - boxes) * _OUTWARD
+        commands: list[list[Command]] = [[] for _ in groups]
+        if len(slots := np.flatnonzero(_has_area(boxes))):
+            quads = self._add_passes(members, run, boxes, slots)
+            shown = _shown(quads, slots % self._scenes, {name: look[name][slots] for name in look})
+            for number, start, stop in self._by_group(slots):
+                commands[number] += self._showing(groups[number].state, shown, start, stop)
+        if under_effect and len(slots := np.flatnonzero(_has_area(wholes))):
+            corners, ends = wholes[slots, :2], wholes[slots, 2:]
+            run = extents(as_points(corners), ends - corners, slots % self._scenes)
+            if "shadow_depth" in look:
+                run.looks["shadow_depth"] = look["shadow_depth"][slots]
+            for number, start, stop in self._by_group(slots):
+                commands[number].append(Command(_on_screen(groups[number].state), run, start, stop))
+        return commands
 
+    def _by_group(self, slots: Array) -> Iterator[tuple[int, int, int]]:
+        """Yield each group that has any of some slots, and where its own start and stop."""
+        numbers, starts, counts = np.unique(
+            slots // self._scenes, return_index=True, return_counts=True
+        )
+        return zip(numbers.tolist(), starts.tolist(), (starts + counts).tolist(), strict=True)
+
+    def _add_passes(
+        self, members: list[tuple[int, Command]], run: Run, boxes: Array, slots: Array
+    ) -> Array:
+        """Add the passes that draw some slots, and return a white quad that shows each."""
         sizes = (boxes[slots, 2:] - boxes[slots, :2]).astype(np.intp)
         places, pages = packed(sizes)
         targets = [self._scratch.take(size) for size in pages]
@@ -104,19 +129,14 @@ class _Planner:
         images = np.array([image_of(target) for target in targets])[places[:, 0]]
         quads = unposed(images, np.hstack([places[:, 1:], sizes]), np.zeros((len(slots), 2)))
         quads["corner"] = pretransformed(as_points(boxes[slots, :2]))
-        shown = _shown(quads, slots % self._scenes, {name: look[name][slots] for name in look})
-        firsts = slots.searchsorted(np.arange(len(groups) + 1) * self._scenes).tolist()
-        return [
-            self._showing(group.state, shown, start, stop) if start < stop else []
-            for group, start, stop in zip(groups, firsts, firsts[1:], strict=False)
-        ]
+        return quads
 
     def _measured(
         self, members: list[tuple[int, Command]], seen: Array, wants_wholes: bool
-    ) -> tuple[Run, Array, Array | None]:
+    ) -> tuple[Run, Array, Array]:
         """Return one run of all the members' quads, with slots for scenes, and each slot's box.
 
-        The third result, if it is wanted, has the boxes that they would have in an endless view.
+        The third result has, if `wants_wholes`, the boxes that they would have in an endless view.
         """
         parts: list[RunPart] = []
         for _, (_, payload, start, stop) in members:
@@ -136,15 +156,22 @@ class _Planner:
             np.array([state.on_screen for state in states], np.bool_).repeat(counts),
         )
         each = screen_boxes(quads, run.looks.get("pin"), placing, self._view, self._geometry)
-        clips, total = _clips(states).repeat(counts, axis=0), len(seen) * self._scenes
-        slots = owners * self._scenes + quads["scene"].astype(np.intp)
+        each = _overlap(each, _clips(states).repeat(counts, axis=0))
+        slots, total = (
+            owners * self._scenes + quads["scene"].astype(np.intp),
+            len(seen) * self._scenes,
+        )
         quads["scene"] = slots
-        boxes = _enclosing(_overlap(_overlap(each, seen[owners]), clips), slots, total)
+        roles = np.array([payload.role for payload, _, _ in parts], str).repeat(counts)
+        touched = np.hstack([np.floor(each[:, :2]), np.ceil(each[:, 2:])])
+        is_drawn, is_whole = roles != "extent", roles != "cropped"
+        boxes = _enclosing(_overlap(touched, seen[owners])[is_drawn], slots[is_drawn], total)
         if not wants_wholes:
-            return run, boxes, None
-        if "margins" in run.looks:  # Inner groups have been cropped already.
-            each += run.looks["margins"] * placing.is_on_screen[:, None] * _OUTWARD
-        return run, boxes, _enclosing(_overlap(each, clips), slots, total)
+            return run, boxes, boxes
+        # These are the pixels whose centres are covered, so they move just when the picture does.
+        covered = np.ceil(each - 0.5)
+        wholes = _enclosing(covered[is_whole], slots[is_whole], total)
+        return run, boxes, np.where(_has_area(wholes)[:, None], wholes, boxes)
 
     def _add_pass(
         self,
@@ -169,18 +196,14 @@ class _Planner:
         commands, start, wanted = [], 0, set((slots // self._scenes).tolist())
         for owner, command in members:
             stop = start + command.stop - command.start
-            if owner in wanted:
+            if owner in wanted and cast(Run, command.payload).role != "extent":
                 commands.append(Command(command.state, run, start, stop))
             start = stop
         self.passes.append(Pass(commands, view, target, size))
 
     def _showing(self, state: State, shown: Run, start: int, stop: int) -> list[Command]:
         """Return the commands that show one group."""
-        # A group's partial alpha is no artist's soft texel, so its shadow is black and not grey.
-        color = state.shadow_color or (0, 0, 0, 0x80)
-        state = state._replace(
-            on_screen=True, screen_sized=False, antialias=False, shadow_color=color
-        )
+        state = _on_screen(state)
         if state.backdrop is None:
             return [Command(state, shown, start, stop)]
         # It mixes with what is under it, which must by then have its shadow and all earlier groups.
@@ -190,6 +213,7 @@ class _Planner:
         if not (shown.table.quads["shadow_depth"][start:stop] > 0).any():
             return [mixed]
         shadows = joined([(shown, start, stop)])
+        shadows.role = shown.role
         shadows.table.quads["is_only_shadow"] = True
         shadows.table.quads["traits"] |= SHAPED
         shadows.table.traits |= SHAPED
@@ -197,9 +221,20 @@ class _Planner:
         return [Command(state._replace(backdrop=None), shadows, 0, stop - start), mixed]
 
 
+def _on_screen(state: State) -> State:
+    """Return the state under which a group's picture is drawn."""
+    # A group's partial alpha is no artist's soft texel, so its shadow is black and not grey.
+    color = state.shadow_color or (0, 0, 0, 0x80)
+    return state._replace(on_screen=True, screen_sized=False, antialias=False, shadow_color=color)
+
+
+def _has_area(boxes: Array) -> Array:
+    return np.asarray((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
+
+
 def _enclosing(boxes: Array, slots: Array, total: int) -> Array:
     """Return, for so many slots, the box round those of some boxes that are in each."""
-    has_area = (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+    has_area = _has_area(boxes)
     enclosing = np.tile(np.negative(EVERYWHERE, dtype=np.float64), (total, 1))
     for side, join in enumerate([np.minimum, np.minimum, np.maximum, np.maximum]):
         join.at(enclosing[:, side], slots[has_area], boxes[has_area, side])
@@ -252,7 +287,7 @@ def _shown(quads: Array, scenes: Array, look: dict[str, Array]) -> Run:
     quads["shadow_depth"] = look.pop("shadow_depth", 0)
     table = QuadTable.of(quads)
     table.traits = traits_of_looks({name: quads[name] for name in ("tint", "shadow_depth")})
-    return Run(table, looks=look)
+    return Run(table, looks=look, role="cropped")
 
 
 def _pad(state: State) -> float:

@@ -72,7 +72,8 @@ def _widened(view: View, state: State, look: dict[str, Any]) -> View:
     """Return a view that also sees what a group's effect or its shadow may bring into sight."""
     pad = 0 if state.effect is None else pad_of(state.effect)
     depth = float(np.max(look.get("shadow_depth", 0), initial=0))
-    return replace(view, margin=view.margin + pad + depth) if pad or depth else view
+    wants_extents = view.wants_extents or state.effect is not None
+    return replace(view, margin=view.margin + pad + depth, wants_extents=wants_extents)
 
 
 def _group(state: State, look: dict[str, Any], items: list[Item]) -> Group:

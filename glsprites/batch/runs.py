@@ -1,7 +1,7 @@
 """A run: many quads, kept as compact arrays until the moment that they are uploaded."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,11 +15,14 @@ from glsprites.batch.quads import (
     pretransformed,
     sheet_table,
     traits_of,
+    unposed,
 )
 from glsprites.batch.state import Blend, GroupBlend
 from glsprites.batch.transform import IDENTITY, Transform, transform_pins, transform_quads
 from glsprites.checks.arrays import Positions, as_points
 from glsprites.checks.values import Array
+from glsprites.kernel.images import image_of
+from glsprites.kernel.quad import WHITE_TEXEL
 from glsprites.kernel.record import QUAD, TILE, WHITE
 
 _IN_THE_QUAD = set(QUAD.names or ())
@@ -34,6 +37,9 @@ class Run:
     for a `SceneBatch`, and ascends. `are_tiles` gives every quad the trait `TILE`. A map's
     layer may have a `blend` of its own, which its command's state takes. Last of all, the quads go
     through `transform`.
+
+    `role` is for a group's effect, which must know the group's whole box. A `"cropped"` run has
+    only what is near the view. An `"extent"` is not drawn, and covers all that was cropped.
     """
 
     table: QuadTable
@@ -44,6 +50,7 @@ class Run:
     are_tiles: bool = False
     blend: Blend | GroupBlend | None = None
     transform: Transform = IDENTITY
+    role: Literal["whole", "cropped", "extent"] = "whole"
 
     def __len__(self) -> int:
         return len(self.table.quads if self.indexes is None else self.indexes)
@@ -59,6 +66,7 @@ class Run:
             self.are_tiles,
             self.blend,
             self.transform,
+            self.role,
         )
 
     def traits(self) -> int:
@@ -102,6 +110,14 @@ class Run:
             out["traits"] |= TILE
         if self.scenes is not None:
             out["scene"] = self.scenes[rows]
+
+
+def extents(corners: Array, sizes: Array, scenes: Array | None) -> Run:
+    """Return a run of extents, given the points of their top lefts and their `(n, 2)` sizes."""
+    origins = np.zeros_like(sizes)
+    quads = unposed(np.array(image_of(WHITE_TEXEL)), np.hstack([origins, sizes]), origins)
+    points = pretransformed(corners.astype(np.complex64))
+    return Run(QuadTable.of(quads), points=points, scenes=scenes, role="extent")
 
 
 def pinned(run: Run) -> Run:

@@ -27,7 +27,8 @@ class View:
 
     The rest is for culling. `pad` is how many texels an effect adds to each side of a quad, and
     `margin` how many pixels beyond the view count as seen. A shadow falls right and down, but
-    inside a transform it may reach `shadow_slack` times its depth in any direction.
+    inside a transform it may reach `shadow_slack` times its depth in any direction. Inside a
+    group with an effect, the view `wants_extents` of what is culled; see `Run`.
     """
 
     size: Size
@@ -39,6 +40,7 @@ class View:
     slots: Array | None = None
     margin: float = 0
     shadow_slack: float = 0
+    wants_extents: bool = False
 
     @classmethod
     def of(cls, camera: Camera | None, size: Size) -> "View":

@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pytest
 from painter import noise, render
+from tiled_files import tile_layer, write_json
 
 import glsprites as gs
 
@@ -106,6 +107,83 @@ def test_a_groups_dissolve_stays_put_as_it_leaves_the_view(manager, is_nested):
         return render(manager)
 
     np.testing.assert_array_equal(at(-11, -7)[:23, :19], at(0, 0)[7:30, 11:30])
+
+
+def test_a_groups_dissolve_moves_just_when_its_picture_does(manager):
+    for tenths in range(11):
+        with manager.group(effect=gs.effects.dissolve(amount=0.5)):
+            manager.draw_rect((5 + tenths / 10, 5, 20, 20), "white")
+        left = 5 + (tenths > 5)
+        seen = render(manager)[5:25, left : left + 20]
+        if not tenths:
+            first = seen
+        np.testing.assert_array_equal(seen, first, str(tenths))
+
+
+def scrolling_things(folder):
+    """Return functions that each draw something much larger than the view."""
+    cells = tile_layer(data=[1, 2, 3, 4, 5] * 240, width=40, height=30)
+    far = tile_layer(offsetx=-300, offsety=-200)
+    tiles = [{"id": n + 1, "gid": 1, "x": 23 * n, "y": 17 * n + 30} for n in range(12)]
+    objects = {"type": "objectgroup", "objects": [t | {"width": 30, "height": 30} for t in tiles]}
+    sky = {"type": "imagelayer", "image": "sky.png", "repeatx": True, "repeaty": True}
+
+    def map_of(*layers):
+        loaded = gs.TileMap.load(write_json(folder, *layers, width=40, height=30))
+        return lambda manager: manager.draw(loaded)
+
+    def inner_groups(manager):
+        for n in range(12):
+            with manager.group(effect=gs.effects.outline()):
+                manager.draw_rect((23 * n, 17 * n, 30, 30), "red")
+
+    def mirrored(manager):
+        with manager.state(offset=(0, 300), scale=(2, -2)):
+            map_of(cells)(manager)
+
+    return {
+        "cells": map_of(cells),
+        "a layer out of view": map_of(far, cells),
+        "objects": map_of(objects),
+        "a repeating image": map_of(sky | {"offsetx": 130, "offsety": 90}),
+        "a blend mode": map_of(cells, cells | {"mode": "overlay"}),
+        "inner groups": inner_groups,
+        "a map in an inner group": lambda manager: manager.group()(map_of(cells))(manager),
+        "a mirrored map": mirrored,
+    }
+
+
+def test_a_groups_dissolve_scrolls_with_what_is_culled(manager, tmp_path):
+    effect = gs.effects.dissolve(amount=0.5, grain=3)
+    for name, draw in scrolling_things(tmp_path).items():
+        pictures = []
+        for position in (100, 80), (131, 103):
+            with manager.group(effect=effect):
+                draw(manager)
+            pictures.append(render(manager, camera=gs.Camera(position)))
+        before, after = pictures[0][23:, 31:], pictures[1][:-23, :-31]
+        assert 0.1 < before[..., 3].mean() / 255 < 0.7, name
+        np.testing.assert_array_equal(after, before, name)
+
+
+def test_each_scenes_dissolve_scrolls_with_its_own_camera(manager, tmp_path):
+    effect, cameras = gs.effects.dissolve(amount=0.5), [(100, 80), (131, 103)]
+    scenes = gs.SceneBatch(manager.device, 2, (64, 48))
+    for name, draw in scrolling_things(tmp_path).items():
+        with scenes.group(effect=effect):
+            draw(scenes)
+        pictures = scenes.render(clear=(0, 0, 0, 0), cameras=cameras, channels=4)
+        for position, scene in zip(cameras, pictures, strict=True):
+            with manager.group(effect=effect):
+                draw(manager)
+            np.testing.assert_array_equal(scene, render(manager, camera=gs.Camera(position)), name)
+
+
+def test_a_groups_whole_box_is_all_a_tile_layers_cells(manager):
+    sheet = gs.Sheet.from_images([gs.Texture(ART[5:13, 3:11])])
+    with manager.group(effect=REPORT):
+        manager.draw(gs.TileLayer(sheet, np.zeros((20, 25), int), (8, 8), offset=(-70, -45)))
+    assert render(manager)[0, 0].tolist() == [70, 45, 200, 255]
 
 
 def sampled(manager, frame):

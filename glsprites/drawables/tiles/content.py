@@ -61,6 +61,10 @@ class Content:
         """
         return None
 
+    def box(self) -> tuple[Array, Array] | None:
+        """Return the top left and bottom right of all its quads, or None if there are none."""
+        return None
+
     def checked_depth(self, depth: PerSprite, layer_name: str) -> float | Array:
         """Check a value for the layer's `shadow_depth`, and return it in normal form."""
         return values.number("shadow_depth", depth)

@@ -17,6 +17,10 @@ class ImageContent(Content):
     def __init__(self, backdrop: Backdrop) -> None:
         self._backdrop = backdrop
 
+    def box(self) -> tuple[Array, Array] | None:
+        texture, _ = self._backdrop  # Repeats have no end, so they are left out.
+        return None if texture is None else (np.zeros(2), np.array(texture.size))
+
     def visible_quads(self, low: Array, high: Array) -> VisibleQuads | None:
         texture, repeats = self._backdrop
         if texture is None:

@@ -11,13 +11,13 @@ from typing import Any, Self
 import numpy as np
 
 from glsprites.batch.looks import LOOKS, PerSprite, faded, repeated
-from glsprites.batch.runs import Run
+from glsprites.batch.runs import Run, extents
 from glsprites.batch.view import View
 from glsprites.checks import values
 from glsprites.checks.values import RGBA, Array, Color, Numbers, Point
 from glsprites.drawables.tiles.content import Content, VisibleQuads
 from glsprites.kernel.look import Params
-from glsprites.kernel.record import HALF_PIXEL, NO_PARAMS, WHITE
+from glsprites.kernel.record import HALF_PIXEL, WHITE
 from glsprites.model.map import MapObject
 
 _UNTINTED = 255, 255, 255, 255
@@ -47,7 +47,7 @@ class MapLayer:
         self.visible = True
         self.sort_objects = False
         self._order = 0.0
-        self._effect_params: tuple[float, ...] = NO_PARAMS
+        self._effect_params: tuple[float, ...] = 0.0, 0.0, 0.0, 0.0
         self._window_z: float | None = None
         self._mask_id = 0
         self._shadow_depth: float | Array = 0.0
@@ -213,14 +213,16 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
     # A tile above the view, or to its left, can still cast a shadow into it.
     margin = (view.pad and view.pad * content.texel_size) + deepest * view.shadow_slack
     quads = content.visible_quads(low - pairs - (deepest + margin), high - pairs + margin)
+    runs = _extent(content, shifts, deepest, view) if view.wants_extents else []
     if quads is None:
-        return []
+        return runs
     shifts = shifts if len(shifts) == 1 else shifts.repeat(quads.counts)
     table, points = quads.table, quads.points
     points += (shifts + (content.nudge - complex(HALF_PIXEL, HALF_PIXEL))).astype(points.dtype)
     if content.before_tint and is_tinted(layer):
         table = content.before_tint(table)
-    run = Run(table, quads.indexes, points, are_tiles=content.is_grid, blend=content.blend)
+    run = Run(table, quads.indexes, points, role="cropped")
+    run.are_tiles, run.blend = content.is_grid, content.blend
     if (orders := _orders(lineage, quads, shifts)) is not None:
         run.looks["order"] = orders
     tint = _tint(lineage)
@@ -234,6 +236,18 @@ def visible_runs(layer: MapLayer, view: View) -> list[Run]:
         run.looks[name] = repeated(np.array(value, np.float32), len(points))
     if view.in_scenes:
         run.scenes = np.arange(len(low), dtype=np.int32).repeat(quads.counts)
+    return [*runs, run]
+
+
+def _extent(content: Content, shifts: Array, depth: float, view: View) -> list[Run]:
+    """Return the run that covers all that a layer holds, unless that is nothing."""
+    if (box := content.box()) is None:
+        return []
+    (low, high), count = box, len(view.positions)
+    corners = np.broadcast_to(shifts + complex(*low) + content.nudge, count)
+    scenes = np.arange(count, dtype=np.int32) if view.in_scenes else None
+    run = extents(corners, np.tile(high - low, (count, 1)), scenes)
+    run.looks["shadow_depth"] = np.full(count, depth, np.float32)
     return [run]
 
 

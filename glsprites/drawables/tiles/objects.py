@@ -58,6 +58,9 @@ class ObjectContent(Content):
         points = np.zeros(len(indexes), np.complex64)
         return VisibleQuads(self._table(), indexes, points, is_seen.sum(1))
 
+    def box(self) -> tuple[Array, Array] | None:
+        return (self._low.min(axis=0), self._high.max(axis=0)) if len(self._painted) else None
+
     def checked_depth(self, depth: PerSprite, layer_name: str) -> float | Array:
         if not np.ndim(depth):
             return super().checked_depth(depth, layer_name)

@@ -37,6 +37,11 @@ class CellContent(Content):
         found = self._culler.cull(low - greatest, high - least)
         return None if found is None else self.quads.select(*found)
 
+    def box(self) -> tuple[Array, Array] | None:
+        corner, size = np.reshape(self.grid.bounds(*self.cells.ranges[-2:]), (2, 2))
+        least, greatest = self.quads.reach
+        return (corner + least, corner + size - self.grid.size + greatest) if size.all() else None
+
     def for_copy(self) -> "CellContent":
         copied = copy.copy(self)
         copied.cells = copy.deepcopy(self.cells)
