@@ -10,6 +10,7 @@ from typing import Any
 
 from glsprites.checks.values import (
     RGBA,
+    Box,
     Color,
     Numbers,
     Point,
@@ -49,6 +50,7 @@ _PLACE_FIELDS = "origin", "position", "x", "y", "left", "top"
 # Setting them in this order leaves each as it was set.
 _FIELDS = "frame", "texture", *_PLAIN_FIELDS, *_LOOK_FIELDS, *_PLACE_FIELDS
 _AT_FIRST = {"manager": None, "frames_across": 1, "visible": True}  # The others are zero.
+_UNKNOWN = object()
 
 
 class SpriteFields:
@@ -61,6 +63,7 @@ class SpriteFields:
         *_PLAIN_FIELDS,
         *("__x", "__y", "__x_is_left", "__y_is_top", "__origin_x", "__origin_y"),
         *("__texture", "__whole", "__frame", "__look", "__has_two_scales", "__plain_class"),
+        "__cutter",
     )
     manager: Recorder
     width: float
@@ -83,6 +86,7 @@ class SpriteFields:
         self.__origin_x = self.__origin_y = 0.0
         self.__texture: Any = None
         self.__whole: Quad | None = None
+        self.__cutter = _Cutter()
         self.__frame: Frame | None = None
         self.__look, self.__has_two_scales = checked_look(), False
         self.__plain_class: type | None = None  # Its class, once that is known to change nothing.
@@ -281,7 +285,7 @@ class SpriteFields:
         self.__origin_x, self.__origin_y = other.__origin_x, other.__origin_y
         self.__look, self.__has_two_scales = copy_of(other.__look), other.__has_two_scales
         self.__texture, self.__whole = other.__texture, other.__whole
-        self.__frame, self.__plain_class = other.__frame, None
+        self.__frame, self.__plain_class, self.__cutter = other.__frame, None, _Cutter()
 
     def _unset_twins(self) -> tuple[str, str]:
         """Return whichever of `left` and `x`, and of `top` and `y`, was not set last."""
@@ -305,16 +309,61 @@ class SpriteFields:
             origin_y = 0.0 if self.__y_is_top else origin_y
         x += origin_x if self.__x_is_left else 0
         y += origin_y if self.__y_is_top else 0
-        left, top, across, high = source_of(self)
-        width, height = number("width", self.width), number("height", self.height)
         if self.__whole is None:
             raise TypeError(f"texture must be a Texture or a RenderTarget, not {self.__texture!r}")
-        quad = cut(self.__whole, left, top, across, high, -origin_x, -origin_y, width, height)
-        if buffer.has_effect and self.__frame is not None:
-            frame = self.__frame
-            if frame.texture is self.__texture and frame.rect == (left, top, across, high):
-                quad.margins = quad_of(frame).margins
+        quad = self.__cutter.quad_for(self, self.__whole, -origin_x, -origin_y)
+        if buffer.has_effect:
+            quad.margins = _margins(self, self.__frame, self.__texture)
         push(buffer, quad, look, x, y, right, down)
+
+
+class _Cutter:
+    """Keeps a sprite's quad for as long as its size and its source are the very same objects.
+
+    Most sprites only move, and checking those fields would be a third of drawing them.
+    """
+
+    def __init__(self) -> None:
+        self.whole: Quad | None = None
+
+    def quad_for(self, sprite: SpriteFields, whole: Quad, x: float, y: float) -> Quad:
+        """Return the quad of a sprite's fields, cut from `whole`, with its top left at a point."""
+        if whole is not self.whole or x != self.x or y != self.y or not self._knows(sprite):
+            self._cut(sprite, whole, x, y)
+        return self.quad
+
+    def _knows(self, sprite: SpriteFields) -> bool:
+        return (
+            (sprite.width is self.width and sprite.height is self.height)
+            and (sprite.source_left is self.left and sprite.source_top is self.top)
+            and (sprite.source_width is self.across and sprite.source_height is self.down)
+            and (sprite.frames_across is self.columns and sprite.current_frame is self.frame)
+        )
+
+    def _cut(self, sprite: SpriteFields, whole: Quad, x: float, y: float) -> None:
+        self.whole = None  # Until all the rest is set.
+        left, top, across, down = source_of(sprite)
+        width, height = number("width", sprite.width), number("height", sprite.height)
+        self.quad: Quad = cut(whole, left, top, across, down, x, y, width, height)
+        self.x: float = x
+        self.y: float = y
+        self.width, self.height = _fixed(sprite.width), _fixed(sprite.height)
+        self.left, self.top = _fixed(sprite.source_left), _fixed(sprite.source_top)
+        self.across, self.down = _fixed(sprite.source_width), _fixed(sprite.source_height)
+        self.columns, self.frame = _fixed(sprite.frames_across), _fixed(sprite.current_frame)
+        self.whole = whole
+
+
+def _fixed(value: object) -> object:
+    """Return a number, unless it may change in place, as an array or a tensor may."""
+    return value if type(value) is int or type(value) is float else _UNKNOWN
+
+
+def _margins(sprite: SpriteFields, frame: Frame | None, texture: Picture) -> Box:
+    """Return the margins of a sprite's frame, unless its fields have since left that frame."""
+    if frame is not None and frame.texture is texture and frame.rect == source_of(sprite):
+        return quad_of(frame).margins
+    return 0.0, 0.0, 0.0, 0.0
 
 
 def record_sprite(sprite: SpriteFields, buffer: Buffer, right: float = 0, down: float = 0) -> None:

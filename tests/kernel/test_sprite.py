@@ -44,6 +44,40 @@ def test_size_stretches_the_untrimmed_frame_and_anchor_names_a_place_in_it(manag
     assert FRAMES[1].size == (24, 24) and (sized == render(manager)).all()
 
 
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_sprite_that_was_drawn_shows_each_later_change(manager, in_place):
+    sprite = gs.Sprite(manager, (9, 9, 8, 6), TEXTURE, frames_across=2)
+    sprite.rotation, sprite.current_frame = 20, 2
+    numbers = {
+        "width": 20, "height": 17, "source_left": 3, "source_top": 2, "source_width": 5,
+        "source_height": 4, "frames_across": 3, "current_frame": 1,
+    }  # fmt: skip
+    for name, value in [*numbers.items(), ("origin", (0, 9)), ("texture", solid((9, 9, 9)))]:
+        if in_place and name in numbers:
+            setattr(sprite, name, np.array(getattr(sprite, name)))
+        sprite.draw()
+        before = render(manager)
+        if in_place and name in numbers:
+            getattr(sprite, name)[()] = value
+        else:
+            setattr(sprite, name, value)
+        sprite.draw()
+        after = render(manager)
+        copy.copy(sprite).draw()
+        assert (after != before).any() and (after == render(manager)).all(), name
+        if in_place and name in numbers:
+            setattr(sprite, name, value)
+
+
+def test_a_bad_field_is_refused_each_time_that_it_is_drawn(manager):
+    sprite = gs.Sprite(manager, (9, 9, 8, 6), TEXTURE)
+    sprite.draw()
+    sprite.width = None
+    for _ in range(2):
+        with pytest.raises(TypeError, match="width must be a number"):
+            sprite.draw()
+
+
 def test_setting_a_frame_keeps_the_position_exactly(manager):
     sprite = gs.Sprite(manager, (5, 6, 4, 4), solid((1, 2, 3)))
     assert sprite.frame is None and sprite.position == (5, 6)
