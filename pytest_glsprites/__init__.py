@@ -6,7 +6,7 @@ OpenGL, is imported only inside the fixtures.
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,6 +43,13 @@ def pytest_configure(config: pytest.Config) -> None:
     environment.setenv("GLSPRITES_JOURNAL", str(summary.journal))
     if config.getoption("glsprites_accept"):
         environment.setenv("GLSPRITES_ACCEPT", "1")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    """Have each report name its module, which a test's id does only under the root directory."""
+    outcome = yield
+    outcome.get_result().glsprites_module = str(item.path)
 
 
 @pytest.fixture

@@ -37,15 +37,14 @@ def _stem(test: str) -> str:
 
 
 def unused(
-    root: Path, patterns: list[str], ran: set[str], unfinished: set[str], used: set[Path]
+    patterns: list[str], modules: set[Path], unfinished: set[tuple[Path, str]], used: set[Path]
 ) -> Iterator[Path]:
     """Yield the references, of modules that ran or that are gone, which no test has a use for.
 
-    `patterns` are those of test modules' names, and `ran` the ids of the tests. Those that are
-    `unfinished` may not have come to their pictures.
+    `patterns` are those of test modules' names. `unfinished` has the module and the id of each test
+    that may not have come to its pictures.
     """
-    modules = {_module(root, test) for test in ran}
-    spared = {(folder_of(_module(root, test)), _stem(test)) for test in unfinished}
+    spared = {(folder_of(module), _stem(test)) for module, test in unfinished}
     for tests in sorted({module.parent for module in modules}):
         for path in sorted(tests.glob(f"{_FOLDER}/*/*.png")):
             module = tests / f"{path.parent.name}.py"
@@ -57,7 +56,3 @@ def unused(
                 and path.resolve() not in used
             ):
                 yield path
-
-
-def _module(root: Path, test: str) -> Path:
-    return root / test.partition("::")[0]

@@ -29,8 +29,8 @@ class Summary:
             any(config.getoption(name, None) for name in _SELECTING_OPTIONS)
             or any("::" in argument for argument in config.args)
         )
-        self._ran: set[str] = set()
-        self._unfinished: set[str] = set()
+        self._modules: set[Path] = set()
+        self._unfinished: set[tuple[Path, str]] = set()
         self._failed: set[str] = set()
         self._lines: list[str] = []
 
@@ -38,9 +38,11 @@ class Summary:
         self._runs_whole_modules = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._ran.add(report.nodeid)
+        # The report of a worker that crashed has only an id.
+        module = Path(getattr(report, "glsprites_module", self._root / report.fspath))
+        self._modules.add(module)
         if not report.passed:
-            self._unfinished.add(report.nodeid)
+            self._unfinished.add((module, report.nodeid))
         if report.failed:
             self._failed.add(report.nodeid)
 
@@ -61,9 +63,7 @@ class Summary:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
         if self._runs_whole_modules and not session.shouldfail and exitstatus in (0, 1):
             used = {Path(entry.reference) for entry in entries}
-            for path in references.unused(
-                self._root, self._patterns, self._ran, self._unfinished, used
-            ):
+            for path in references.unused(self._patterns, self._modules, self._unfinished, used):
                 self._list("unused", path)
         try:
             page.remove(self._results)
@@ -81,7 +81,8 @@ class Summary:
     def _is_scratch(self, path: Path) -> bool:
         """Say whether a reference is a temporary file outside the suite, as in `tmp_path`."""
         is_temporary = path.is_relative_to(self.journal.parent.resolve())
-        return is_temporary and not path.is_relative_to(self._root.resolve())
+        suite = {self._root, *(module.parent for module in self._modules)}
+        return is_temporary and not any(path.is_relative_to(each.resolve()) for each in suite)
 
     def _list(self, word: str, path: Path) -> None:
         shown = path.relative_to(self._start) if path.is_relative_to(self._start) else path

@@ -151,6 +151,15 @@ def test_two_pictures_never_share_a_reference_unnoticed(run, tmp_path):
     assert len(listed["written"]) == 3 and listed["given different pictures"] == {"own.png"}
 
 
+def test_unused_references_are_found_outside_the_root_directory(run, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    arguments = "--rootdir=elsewhere", "test_art.py"
+    assert run(*arguments, "--glsprites-accept") == ("5 passed", {"written": REFERENCES})
+    (tmp_path / FOLDER / "test_renamed.png").touch()
+    _, listed = run(*arguments, SKIP="1")
+    assert listed == {"unused": {str(FOLDER / "test_renamed.png")}}
+
+
 def test_a_part_of_a_run_calls_no_reference_unused(run):
     run("--glsprites-accept")
     assert run("-k", "device") == ("1 passed, 4 deselected", {})
