@@ -140,8 +140,8 @@ def make_batches(
             stream.append((payload, stream.pop()[1] if continues else start, stop))
         else:
             layer, first, open_batch = payload, 0, None
-        quads += survey.quads(start, stop)
-        needs, asked = survey.needs(start, stop), _asked_by(state)
+        drawn, needs = survey.of(start, stop)
+        quads, asked = quads + drawn, _asked_by(state)
         for store, count in survey.stretches(start, stop):
             features = _features(needs, store_features(store), asked, purpose)
             if open_batch and open_batch.store is store and open_batch.state == state:
@@ -238,7 +238,8 @@ class _Survey(Generic[Store]):
     """What a run or a layer asks of the shaders, and where its store changes.
 
     A run is surveyed whole, so its batches share a program whatever states divide it. But shapes
-    make a shader several times slower in software, so only commands that have some ask for them.
+    make a shader several times slower in software, and shadows change how a blend mode is drawn.
+    So only the commands that have those ask for them.
     """
 
     def __init__(self, payload: Payload, placement: Placement[Store], view: View) -> None:
@@ -272,19 +273,17 @@ class _Survey(Generic[Store]):
             self._stores = [placement.stores[number] for number in numbers[stops - 1].tolist()]
             self._stops = stops.tolist()
 
-    def needs(self, start: int, stop: int) -> Needs:
-        """Return what a command's quads need."""
-        if self._shapes is None:
-            return self._needs
-        traits, given, extras = self._needs
-        return traits | traits_of(self._shapes[start:stop]), given, extras
-
-    def quads(self, start: int, stop: int) -> int:
-        """Return how many quads a command draws, with their shadows."""
+    def of(self, start: int, stop: int) -> tuple[int, Needs]:
+        """Return how many quads a command draws, with their shadows, and what they need."""
         if self._layer_quads is not None:
-            return self._layer_quads
+            return self._layer_quads, self._needs
+        traits, given, extras = self._needs
         shadows = 0 if self._casts is None else int(np.count_nonzero(self._casts[start:stop]))
-        return stop - start + shadows
+        if not shadows:
+            traits &= ~SHADOWED
+        if self._shapes is not None:
+            traits |= traits_of(self._shapes[start:stop])
+        return stop - start + shadows, (traits, given, extras)
 
     def stretches(self, start: int, stop: int) -> list[tuple[Store, int]]:
         """Return each store of some quads, with the number of consecutive ones that it serves."""

@@ -13,6 +13,17 @@ from glsprites.gl.context.api import GL
 PLAIN_EFFECT = "vec4 effect(vec4 color, vec2 uv) { return color; }"
 
 
+def test_a_shadow_elsewhere_in_a_frame_costs_other_blends_no_calls(manager):
+    soft, calls = solid((200, 100, 50, 128), 4, 4), []
+    for depth in 0, 2:
+        manager.blit(soft, (0, 0), shadow_depth=depth)
+        with manager.state(blend="multiply"):
+            for x in range(40):
+                manager.blit(soft, (x, 9))
+        calls.append(manager.finish_draw().draw_calls)
+    assert calls[0] == calls[1]
+
+
 def test_shadowed_sprites_of_64_interleaved_textures_take_one_call(manager):
     rng = np.random.default_rng(0)
     textures = [gs.Texture(cutout(rng, 6, 5)) for _ in range(64)]
