@@ -54,8 +54,7 @@ class DrawList(Buffer):
             self._entries: list[Entry] = []
             self._outer = [[] for _ in self._outer]
             self._entered = 0  # How many of the pushed records the entries cover.
-            self._spans: list[_Span] = []
-            self._begin_span()
+            self._spans = [_Span(0, self.transform, self.is_screen_sized)]
         self.geometry = Geometry()
 
     def add(self, run: Run) -> None:
@@ -70,13 +69,14 @@ class DrawList(Buffer):
 
     def set_state(self, state: State, transform: Transform) -> None:
         """Record what follows under a state and a transform."""
-        before, self.transform = (self.transform, self.is_screen_sized), transform
-        if state is not self.state and state != self.state:
+        begins_span = transform != self.transform or state.screen_sized != self.is_screen_sized
+        if state != self.state:
             self._enter_pushed()
             self.state = state
             self.is_screen_sized, self.is_soft = state.screen_sized, state.antialias
             self.has_effect = state.effect is not None
-        if (transform, self.is_screen_sized) != before:
+        if begins_span:
+            self.transform = transform
             self._begin_span()
 
     def refresh_state(self) -> None:

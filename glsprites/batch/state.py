@@ -56,9 +56,7 @@ class State(NamedTuple):
     def nested(self, change: Change) -> "State":
         """Return the state inside this one. Clips intersect."""
         blend, clip, effect, color, antialias, screen_sized = change
-        if all(each is None for each in change):
-            return self
-        if str(blend) in GROUP_BLENDS:
+        if blend is not None and str(blend) in GROUP_BLENDS:
             raise ValueError(f"only a group can blend {blend!r}; use group(blend={blend!r})")
         if effect is None:
             effect = self.effect

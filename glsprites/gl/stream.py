@@ -50,7 +50,7 @@ class Stream:
         """Return what a batch with some features reads its quads through."""
         if "BUNDLED" in features:
             return self._bundles
-        return self._array_with_extras if features & READ_EXTRAS else self._array
+        return self._array if READ_EXTRAS.isdisjoint(features) else self._array_with_extras
 
     def upload(self, parts: list[RunPart]) -> int:
         """Upload the quads of some parts, one after another, and return the number of bytes."""
