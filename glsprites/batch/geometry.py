@@ -13,6 +13,7 @@ class Geometry:
     def __init__(self) -> None:
         self._blocks: list[Array] = []
         self._count = 0
+        self.has_free_quads = False  # Only those leave their coverage to the rasteriser.
 
     def __len__(self) -> int:
         return self._count

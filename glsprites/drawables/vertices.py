@@ -91,6 +91,7 @@ def record_vertices(
     if mesh is not None:
         quad.form, quad.detail = FREE_QUAD, draw_list.geometry.add(mesh)
         quad.traits |= MESH
+        draw_list.geometry.has_free_quads = True
     # A source that runs backwards has its corner at the quad's other side.
     grid = depths.reshape(2, 2)[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
     (z, right), (below, _) = grid.tolist()

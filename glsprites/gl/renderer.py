@@ -176,8 +176,8 @@ class Renderer:
         id_area = None if ids is None else self._id_viewport(viewport.size)
         self._is_sound = False
         general, view = viewport, plan.view
-        if plan.geometry and viewport.surface:
-            general = viewport._replace(framebuffer=viewport.surface.for_meshes())
+        if plan.geometry and plan.geometry.has_free_quads and viewport.surface:
+            general = viewport._replace(framebuffer=viewport.surface.for_free_quads())
         try:
             frame = self._upload(commands, plan, may_bake=viewport.surface is not None)
         except DeviceError as error:

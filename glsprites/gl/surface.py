@@ -104,12 +104,7 @@ class Viewport(NamedTuple):
     def clip(self, gl: GL, edges: Edges | None) -> None:
         """Confine drawing to the viewport, and within it to `edges`."""
         x, y, width, height = self.box
-        if self.shown is not None:
-            edges = intersection(edges, self.shown)
-        left, top, right, bottom = edges or (0, 0, width, height)
-        if not (left >= 0 and top >= 0 and right <= width and bottom <= height):
-            left, right = (min(max(edge, 0), width) for edge in (left, right))
-            top, bottom = (min(max(edge, 0), height) for edge in (top, bottom))
+        left, top, right, bottom = intersection(edges, self.shown or (0, 0, width, height))
         first_row = height - bottom if self.bottom_up else top
         gl.Scissor(x + left, y + first_row, right - left, bottom - top)
 
@@ -172,7 +167,7 @@ class Surface(Store):
             self.viewport, self.is_bgra = self.viewport._replace(is_float=True), False
             self.viewport.clear(gl, (0, 0, 0, 0))
 
-    def for_meshes(self) -> int:
+    def for_free_quads(self) -> int:
         """Return the framebuffer to draw free vertices through.
 
         Where llvmpipe may use its quick rasteriser, it stops clipping triangles to the viewport.

@@ -108,9 +108,10 @@ def warm_up(device: Device) -> None:
         with manager.state(antialias=antialias):
             manager.draw(layer)
             manager.blit(WHITE_TEXEL, (9, 9))
+    with manager.state(blend="add"):  # Particles, and trails.
+        manager.draw(layer)
+        manager.draw_polygon([(5, 5), (9, 5), (5, 9)], "white")
     manager.blit(RenderTarget((1, 1)), (9, 9))
-    manager.finish_draw(target=target)
-    manager.draw_polygon([(5, 5), (9, 5), (5, 9)], "white")
     manager.finish_draw(target=target)
 
 

@@ -232,11 +232,12 @@ def test_a_window_has_drawn_with_each_program_and_the_usual_blends(
     open_manager(is_software=True)
     drawn, execute = set(), renderer.execute
 
-    def watch(gl, steps, *arguments):
+    def watch(gl, steps, view, viewport, general):
+        has_depth = general.framebuffer != viewport.framebuffer
         for batch, program, *_ in steps:
             blend = "dual" if "DUAL" in batch.features else batch.state.blend
-            drawn.add((program, blend, batch.store.is_premultiplied))
-        return execute(gl, steps, *arguments)
+            drawn.add((program, blend, batch.store.is_premultiplied, has_depth))
+        return execute(gl, steps, view, viewport, general)
 
     monkeypatch.setattr(renderer, "execute", watch)
     with gs.Window((160, 120)) as window:
@@ -245,12 +246,16 @@ def test_a_window_has_drawn_with_each_program_and_the_usual_blends(
             with manager.state(blend=blend):
                 manager.blit(TEXTURE, (0, 0), shadow_depth=depth)
             manager.finish_draw(clear="black")
-        for antialias in False, True:
-            with manager.state(antialias=antialias):
+        for blend, antialias in ("alpha", False), ("alpha", True), ("add", False):
+            with manager.state(blend=blend, antialias=antialias):
                 manager.draw(gs.SpriteLayer(gs.Sheet.from_images([TEXTURE]), [(0, 0)]))
-        manager.blit(gs.RenderTarget((9, 9)), (0, 0))
-        draw_mixes(manager, 9)
-    assert drawn == warmed
+        with manager.state(blend="add", antialias=True):
+            manager.draw_polyline([(0, 0), (9, 9), (20, 3)], "red")
+        manager.blit(gs.RenderTarget((9, 9)), (0, 0), shadow_depth=2)
+        manager.finish_draw()
+        assert drawn == warmed
+        draw_mixes(manager, 9)  # On old Mesa, a frame with a free quad gets a depth buffer.
+    assert {each[:3] for each in drawn} == {each[:3] for each in warmed}
 
 
 def test_on_a_gpu_the_example_game_compiles_only_each_effect_once(
