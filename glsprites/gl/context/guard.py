@@ -21,6 +21,7 @@ _SWITCHED_OFF = {
     "STENCIL_TEST": 0x0B90,
     "DITHER": 0x0BD0,
     "RASTERIZER_DISCARD": 0x8C89,
+    "POLYGON_OFFSET_FILL": 0x8037,  # On softpipe it changes pixels even without a depth test.
 }
 _SWITCHED_OFF_ON_DESKTOPS = {
     "COLOR_LOGIC_OP": 0x0BF2,
@@ -56,7 +57,7 @@ _ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING, _CURRENT_PROGRAM = 0x8894, 0x85B5,
 _ACTIVE_TEXTURE, _TEXTURE_BINDING_2D, _SAMPLER_BINDING = 0x84E0, 0x8069, 0x8919
 _RENDERBUFFER, _RENDERBUFFER_BINDING = 0x8D41, 0x8CA7
 _PRIMITIVE_RESTART, _PRIMITIVE_RESTART_INDEX, _CUBE_MAP_SEAMLESS = 0x8F9D, 0x8F9E, 0x884F
-_POLYGON_OFFSET_FILL, _DEPTH_RANGE, _DEPTH_WRITEMASK = 0x8037, 0x0B70, 0x0B72
+_DEPTH_RANGE, _DEPTH_WRITEMASK = 0x0B70, 0x0B72
 _PROFILE_MASK, _CORE_PROFILE = 0x9126, 1
 
 Query: TypeAlias = tuple[Callable[[Any], object], int]
@@ -170,7 +171,6 @@ def depth_settings(gl: GL) -> list[Setting]:
     whole_range = list(struct.unpack("2i", struct.pack("2f", 0, 1)))
     return [
         _capability(gl, _SWITCHED_OFF["DEPTH_TEST"], 1),
-        _capability(gl, _POLYGON_OFFSET_FILL, 0),
         _integer(gl, _DEPTH_WRITEMASK, gl.DepthMask, wanted=0),
         Setting([(partial(gl.GetFloatv, _DEPTH_RANGE), 2)], set_range, whole_range),
     ]
