@@ -40,6 +40,13 @@ def check_process() -> None:
         )
 
 
+def prepare_to_open() -> None:
+    """Do what must precede the start of a driver."""
+    check_process()
+    # Only zink on a software Vulkan has this on, and with it draws with uniforms' stale values.
+    os.environ.setdefault("ZINK_INLINE_UNIFORMS", "false")
+
+
 def _before_fork() -> None:
     if not _first_process and native.current() is not None:  # A host has started the driver.
         _first_process.append(os.getpid())
