@@ -13,8 +13,8 @@ from glsprites.files.arrays import is_array_source
 from glsprites.files.bundles import AssetPath, as_path, is_path
 from glsprites.files.images import ImageSource
 from glsprites.files.previews import MOST_FRAMES, contact_sheet_png
-from glsprites.formats.sheets import PageImages, read_sheet
-from glsprites.formats.template.unpacked import is_unpacked, read_unpacked
+from glsprites.formats.atlas.regions import PageImages
+from glsprites.formats.sheets import read_sheet
 from glsprites.formats.template.writer import write_template
 from glsprites.model.animation import Animation
 from glsprites.model.frame import Anchor, Frame, composed, frame_texels, margins_of
@@ -92,11 +92,7 @@ class Sheet(Sequence[Frame]):
         description names; give a sequence for several pages. `filter` is set on all the textures.
         Raises `AssetError` for a file that cannot be understood.
         """
-        path = as_path(path)
-        if format is None and image is None and is_unpacked(path):
-            contents = read_unpacked(path)
-        else:
-            contents = read_sheet(path, format, image)
+        contents = read_sheet(as_path(path), format, image)
         if anchor is not None:
             contents.frames = [frame.with_anchor(anchor) for frame in contents.frames]
         set_filters((frame.texture for frame in contents.frames), filter)

@@ -42,12 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if (tilemap := options.load_map(args)) is not None:
-        facts, print_facts = _map_facts(tilemap), _print_map
-    elif face := options.load_face(args):
-        facts, print_facts = _font_facts(face), _print_font
+    source = options.load_source(args)
+    if isinstance(source, TileMap):
+        facts, print_facts = _map_facts(source), _print_map
+    elif isinstance(source, Sheet):
+        facts, print_facts = _sheet_facts(source), _print_sheet
     else:
-        facts, print_facts = _sheet_facts(options.load_source(args)), _print_sheet
+        facts, print_facts = _font_facts(source), _print_font
     if args.json:
         print(json.dumps(facts, indent=2, default=str))
     else:

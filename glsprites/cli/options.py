@@ -2,8 +2,8 @@
 
 import argparse
 import os
-import re
 from pathlib import Path
+from typing import Literal, cast
 
 from glsprites.assets.sheet import Sheet
 from glsprites.checks import values
@@ -15,14 +15,17 @@ from glsprites.files.atomic import write_atomically
 from glsprites.formats.aseprite.chunks import is_aseprite_file
 from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.fonts import DEFAULT_SIZE, read_face
-from glsprites.formats.parsing import read_bytes, read_head, read_json
+from glsprites.formats.parsing import (
+    decoded,
+    opening_of,
+    read_bytes,
+    read_head,
+    read_json,
+    root_tag,
+)
 from glsprites.formats.truetype import SIGNATURES
 from glsprites.model.face import Face
 from glsprites.model.frame import ANCHOR_WORDS, Anchor
-
-_OTHER_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(?!font\b|.*<font\b)", re.DOTALL)
-_XML_MAP = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<map\b")
-_JSON_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 
 
 def add_source(parser: argparse.ArgumentParser, *, maps: bool = False) -> None:
@@ -53,13 +56,30 @@ def add_size(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_map(args: argparse.Namespace) -> TileMap | None:
-    """Return the Tiled map that the arguments of `add_source` name, or None if it is not one."""
-    if not _is_map(args):
-        return None
-    if args.image or args.size is not None:
-        raise ValueError(f"{args.source}: --image and --size do not apply to a Tiled map")
-    return TileMap.load(args.source)
+def load_source(args: argparse.Namespace) -> TileMap | Face | Sheet:
+    """Return what the arguments of `add_source` name."""
+    kind = _kind_of(args)
+    if kind == "map":
+        if args.image or args.size is not None:
+            raise ValueError(f"{args.source}: --image and --size do not apply to a Tiled map")
+        return TileMap.load(args.source)
+    if kind == "font":
+        return read_face(args.source, args.size, True, "nearest", args.image)
+    sheet = Sheet.load(args.source, format=args.format, image=args.image)
+    if args.size is not None:
+        raise ValueError(f"{args.source}: --size is for TrueType fonts only")
+    return sheet
+
+
+def load_sheet(args: argparse.Namespace) -> Sheet:
+    """Like `load_source`, but a font gives its glyphs and a map is refused."""
+    if _kind_of(args) == "map":
+        raise ValueError(
+            f"{args.source}: this is a Tiled map, not a sheet; `glsprites view` and "
+            "`glsprites info` take maps"
+        )
+    source = load_source(args)
+    return source if isinstance(source, Sheet) else font_sheet(cast(Face, source))
 
 
 def map_summary(tilemap: TileMap) -> str:
@@ -71,50 +91,26 @@ def map_summary(tilemap: TileMap) -> str:
     return f"{geometry.layout} map, {columns}x{rows} cells of {tile} pixels, {layers}"
 
 
-def _is_surely_a_sheet(args: argparse.Namespace) -> bool:
-    """An Aseprite file starts with its size, which may look like the start of a font or a map."""
-    if args.format is not None or not args.source.is_file():
-        return True
-    return is_aseprite_file(read_head(args.source))
+def _kind_of(args: argparse.Namespace) -> Literal["map", "font", "sheet"]:
+    path = args.source
+    # An Aseprite file starts with its size, which may look like the start of a font or a map.
+    if args.format is not None or not path.is_file() or is_aseprite_file(head := read_head(path)):
+        return "sheet"
+    suffix, opening = path.suffix.lower(), opening_of(head)
+    if suffix in (".tmx", ".tmj") or root_tag(opening) == "map":
+        return "map"
+    if suffix == ".fnt" or head.startswith(SIGNATURES) or is_bmfont(head):
+        return "font"
+    keys = _json_keys(path) if opening.startswith("{") else set()
+    if {"layers", "tilesets", "tilewidth"} <= keys:
+        return "map"
+    return "font" if {"chars", "common"} <= keys else "sheet"
 
 
-def _is_map(args: argparse.Namespace) -> bool:
-    if _is_surely_a_sheet(args):
-        return False
-    head = read_head(args.source)
-    if args.source.suffix.lower() in (".tmx", ".tmj") or _XML_MAP.match(head):
-        return True
-    # Tiled sorts its keys, so "tilesets" may come long after the head. Searching the bytes for it
-    # first avoids parsing an atlas's JSON twice.
-    if _JSON_OBJECT.match(head) and b'"tilesets"' in read_bytes(args.source):
-        return {"layers", "tilesets", "tilewidth"} <= set(read_json(args.source))
-    return False
-
-
-def load_face(args: argparse.Namespace) -> Face | None:
-    """Return the font that the arguments of `add_source` name, or None if it is a sheet."""
-    if _is_surely_a_sheet(args):
-        return None
-    head = read_head(args.source)
-    bmfont = is_bmfont(head) and not _OTHER_XML.match(head)
-    if bmfont or head.startswith(SIGNATURES) or args.source.suffix.lower() == ".fnt":
-        return read_face(args.source, args.size, True, "nearest", args.image)
-    return None
-
-
-def load_source(args: argparse.Namespace) -> Sheet:
-    """Return the sheet that the arguments of `add_source` name. A font gives its glyphs."""
-    if _is_map(args):
-        raise ValueError(
-            f"{args.source}: this is a Tiled map, not a sheet; `glsprites view` and "
-            "`glsprites info` take maps"
-        )
-    if face := load_face(args):
-        return font_sheet(face)
-    sheet = Sheet.load(args.source, format=args.format, image=args.image)
-    if args.size is not None:
-        raise ValueError(f"{args.source}: --size is for TrueType fonts only")
-    return sheet
+def _json_keys(path: Path) -> set[str]:
+    """Return the top keys of JSON that may be a map or a font, and spare an atlas the parsing."""
+    text = decoded(read_bytes(path))
+    return set(read_json(path)) if '"tilesets"' in text or '"chars"' in text else set()
 
 
 def add_output(parser: argparse.ArgumentParser, help: str, *, required: bool = True) -> None:

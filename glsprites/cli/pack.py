@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
 def _load(paths: list[Path], args: argparse.Namespace) -> Sheet:
     """Return one source's sheet, or else a frame for each picture, named by its stem."""
     if len(paths) == 1:
-        return options.load_source(argparse.Namespace(source=paths[0], **vars(args)))
+        return options.load_sheet(argparse.Namespace(source=paths[0], **vars(args)))
     if args.format is not None or args.image or args.size is not None:
         raise ValueError("--format, --image and --size do not apply to several pictures")
     budget = Budget(args.out)

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with inputs.noting() as read:
-        sheet = options.load_source(args)
+        sheet = options.load_sheet(args)
     contents = contents_of(sheet)
     outputs = [args.out / name for name in unpacked_names(contents)]
     inputs.spare(read, outputs)

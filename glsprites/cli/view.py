@@ -12,6 +12,7 @@ import argparse
 import math
 import warnings
 
+from glsprites.assets.sheet import Sheet
 from glsprites.camera import Camera
 from glsprites.checks import values
 from glsprites.checks.values import Pixels
@@ -22,6 +23,7 @@ from glsprites.cli.viewer.screen import BAR_HEIGHT, Screen
 from glsprites.cli.viewer.sheet import SheetBoard, glyph_sheet
 from glsprites.cli.viewer.watch import Watched
 from glsprites.device import Device
+from glsprites.drawables.tiles.tilemap import TileMap
 from glsprites.errors import DeviceError
 from glsprites.files.images import encoded_png
 from glsprites.manager import SpriteManager
@@ -62,10 +64,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _load(args: argparse.Namespace) -> Board:
-    if (tilemap := options.load_map(args)) is not None:
-        return MapBoard(tilemap)
-    face = options.load_face(args)
-    return SheetBoard(glyph_sheet(face) if face else options.load_source(args), ROOM)
+    source = options.load_source(args)
+    if isinstance(source, TileMap):
+        return MapBoard(source)
+    return SheetBoard(source if isinstance(source, Sheet) else glyph_sheet(source), ROOM)
 
 
 def _show(window: Window, watched: Watched[Board], title: str, time: float) -> None:

@@ -10,12 +10,12 @@ from glsprites.formats import truetype
 from glsprites.formats.bmfont.reader import read_bmfont
 from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.bmfont.sources import FontImages
-from glsprites.formats.parsing import read_bytes
+from glsprites.formats.parsing import opening_of, read_bytes, read_head
 from glsprites.formats.template.notes import FIRST_CHARACTER
 from glsprites.formats.template.reader import read_template
 from glsprites.formats.truetype import TrueTypeFace
 from glsprites.model.face import BitmapFace, Face
-from glsprites.model.texture import Filter
+from glsprites.model.texture import Filter, set_filters
 
 DEFAULT_SIZE = 16
 
@@ -70,11 +70,11 @@ def read_fallback(
 
 
 def _kind_of(path: Path) -> _Kind:
-    with path.open("rb") as file:
-        head, suffix = file.read(64), path.suffix.lower()
+    head, suffix = read_head(path), path.suffix.lower()
     if head.startswith(truetype.SIGNATURES) or suffix in _TRUETYPE_SUFFIXES:
         return "scalable"
-    return "bmfont" if is_bmfont(head) or suffix in _BMFONT_SUFFIXES else "template"
+    is_description = is_bmfont(head) or opening_of(head).startswith(("<", "{"))
+    return "bmfont" if is_description or suffix in _BMFONT_SUFFIXES else "template"
 
 
 def _read(
@@ -96,8 +96,7 @@ def _read(
 
 def _template_face(path: Path, filter: Filter) -> BitmapFace:
     contents = read_template(path)
-    for frame in contents.frames:
-        frame.texture.filter = filter
+    set_filters((frame.texture for frame in contents.frames), filter)
     characters = contents.characters or map(chr, count(FIRST_CHARACTER))
     face = BitmapFace.from_frames(zip(characters, contents.frames, strict=False), filter)
     if not face.line_height:

@@ -20,12 +20,11 @@ from glsprites.formats.bmfont.records import is_bmfont
 from glsprites.formats.entry import Entry
 from glsprites.formats.folder import read_folder
 from glsprites.formats.locate import IMAGE_SUFFIXES
-from glsprites.formats.parsing import read_head, read_json
+from glsprites.formats.parsing import opening_of, read_head, read_json, root_tag
 from glsprites.formats.template.reader import read_template
+from glsprites.formats.template.unpacked import INDEX, read_unpacked
 from glsprites.formats.tiled.documents import refuse_as_sheet
 from glsprites.model.sheet import SheetContents
-
-__all__ = ["FORMATS", "PageImages", "read_sheet"]
 
 FORMATS = (
     "template",
@@ -43,7 +42,9 @@ _IMAGE_READERS = {
     "ase": read_aseprite_file,
     "animated": read_animated,
     "folder": read_folder,
+    "unpacked": read_unpacked,
 }
+_ATLAS_READERS = {"starling": read_starling, "libgdx": read_libgdx, "plist": read_plist}
 _TEXT_SUFFIXES = {
     ".json": "json",
     ".xml": "starling",
@@ -51,17 +52,10 @@ _TEXT_SUFFIXES = {
     ".pack": "libgdx",
     ".plist": "plist",
 }
-_OPENINGS = {
-    "json": re.compile(rb"(\xef\xbb\xbf)?\s*\{"),
-    "plist": re.compile(rb"bplist00|(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<plist\b"),
-    "starling": re.compile(rb"(\xef\xbb\xbf)?\s*<"),
-    "libgdx": re.compile(rb"[^\0]*[\r\n][ \t]*(size|format|filter|bounds)[ \t]*:"),
-}
+_LIBGDX = re.compile(r"[^\0]*[\r\n][ \t]*(size|format|filter|bounds)[ \t]*:")
 
 
-def read_sheet(
-    path: Path, format: str | None = None, image: PageImages | None = None
-) -> SheetContents:
+def read_sheet(path: Path, format: str | None, image: PageImages | None) -> SheetContents:
     """Read a sheet in one of `FORMATS`, or in the format that the file turns out to have.
 
     `image` stands in for the image that a description names; a sequence, for its pages.
@@ -73,12 +67,8 @@ def read_sheet(
         if image is not None:
             raise ValueError(f"image is only for a description file, and {path} holds its own")
         return _IMAGE_READERS[kind](path)
-    if kind == "starling":
-        return read_starling(path, image)
-    if kind == "libgdx":
-        return read_libgdx(path, image)
-    if kind == "plist":
-        return read_plist(path, image)
+    if kind in _ATLAS_READERS:
+        return _ATLAS_READERS[kind](path, image)
     root = Entry(read_json(path), str(path))
     if "tilewidth" in root and "frames" not in root:  # Tiled's older files have no "type".
         refuse_as_sheet(path, "map" if "layers" in root else "tileset")
@@ -90,16 +80,20 @@ def read_sheet(
 def _detect(path: Path) -> str:
     """Return a file's format, or "json" for either of the two that only parsing tells apart."""
     if path.is_dir():
-        return "folder"
+        return "unpacked" if (path / INDEX).is_file() else "folder"
     suffix = path.suffix.lower()
     if suffix not in IMAGE_SUFFIXES and not unread_format(path.name):
         head = read_head(path)
         if is_aseprite_file(head):  # It starts with its size, which may look like "{" or "<".
             return "ase"
         # Contents come first: engines rename descriptions to ".txt", and JSON to ".atlas".
-        for kind, opening in _OPENINGS.items():
-            if opening.match(head):
-                return kind
+        opening = opening_of(head)
+        if opening.startswith("bplist00") or root_tag(opening) == "plist":
+            return "plist"
+        if opening.startswith(("{", "<")):
+            return "json" if opening[0] == "{" else "starling"
+        if _LIBGDX.match(opening):
+            return "libgdx"
         if suffix in _TEXT_SUFFIXES:
             return _TEXT_SUFFIXES[suffix]
         if head.startswith(truetype.SIGNATURES) or is_bmfont(head):

@@ -159,6 +159,15 @@ def test_info_and_pack_take_fonts(run):
     assert Font.load("a.png").line_height == info["line_height"]
 
 
+def test_a_bmfont_in_json_is_a_font(run):
+    Image.new("RGBA", (2, 3), "red").save("page.png")
+    chars = [{"id": ord("A"), "x": 0, "y": 0, "width": 2, "height": 3, "xadvance": 4}]
+    font = {"pages": ["page.png"], "chars": chars, "common": {"lineHeight": 5, "base": 3}}
+    Path("font.json").write_text(json.dumps(font))
+    glyphs = json.loads(run("info font.json --json")[0])["glyphs"]
+    assert glyphs == [{"character": "A", "size": [2, 3], "anchor": [0, 3], "advance": 4}]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_unpack_then_pack_loses_nothing(run, seed):
     sheet = random_sheet(seed, rich=True)

@@ -178,6 +178,12 @@ def test_info_lists_a_map(capsys):
     assert (facts["bounds"], facts["objects"][0]["position"]) == ([0, 0, 24, 16], [8, 4])
 
 
+def test_a_map_is_known_in_utf_16(capsys):
+    Path(save_map()).with_suffix(".xml").write_text(TMX, "utf-16")
+    assert main(["info", "maps/level.xml"]) == 0
+    assert capsys.readouterr().out.startswith("orthogonal map, 3x2 cells")
+
+
 JSON_MAP = json.dumps(
     {"height": 1, "layers": [], "note": " " * 2000, "tileheight": 8}
     | {"tilesets": [], "tilewidth": 8, "width": 1}

@@ -84,6 +84,13 @@ def test_the_format_shows_under_any_suffix(path, rename):
     assert summary(Sheet.load(path.rename(path.with_name(rename(path.name))))) == clean
 
 
+@pytest.mark.parametrize("write", [phaser, starling, libgdx_new])
+def test_the_format_shows_in_utf_16(write, tmp_path):
+    clean = summary(Sheet.load(path := write(tmp_path)))
+    (tmp_path / "notepad.txt").write_text(path.read_text("utf-8"), "utf-16")
+    assert summary(Sheet.load(tmp_path / "notepad.txt")) == clean
+
+
 def test_an_image_named_on_another_computer_is_found(path):
     clean = summary(Sheet.load(path))
     (path.parent / "page.png").rename(path.parent / "Héros marche.PNG")

@@ -7,9 +7,9 @@ from glsprites.checks.values import Point
 from glsprites.formats.atlas.regions import Page, PageImages, Region, cut_frames
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
+from glsprites.formats.parsing import read_xml
 from glsprites.formats.rects import whole_pixels
 from glsprites.formats.tiled.documents import refuse_as_sheet
-from glsprites.formats.untidy_xml import read_untidy_xml
 from glsprites.model.sheet import SheetContents
 
 _FRAME_KEYS = ("frameX", "frameY", "frameWidth", "frameHeight")
@@ -17,7 +17,7 @@ _FRAME_KEYS = ("frameX", "frameY", "frameWidth", "frameHeight")
 
 def read_starling(path: Path, images: PageImages | None) -> SheetContents:
     """Read the file at `path`."""
-    root = read_untidy_xml(path)
+    root = read_xml(path, is_untidy=True)
     refuse_as_sheet(path, root.tag)
     atlas = Entry(root.attrib, str(path))
     elements = root.findall("SubTexture")

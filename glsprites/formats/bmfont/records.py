@@ -9,8 +9,7 @@ from typing import Any, TypeAlias
 from glsprites.errors import AssetError, LimitError
 from glsprites.formats.budget import MAX_FRAMES
 from glsprites.formats.entry import Entry
-from glsprites.formats.parsing import read_bytes, read_json, read_text
-from glsprites.formats.untidy_xml import read_untidy_xml
+from glsprites.formats.parsing import opening_of, read_bytes, read_json, read_text, read_xml
 
 Records: TypeAlias = dict[str, Iterator[Entry]]
 
@@ -24,9 +23,7 @@ MAX_RECORDS = {
 }
 MAX_LINE = 4096
 
-_MARKUP = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*<")
-_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
-_START = re.compile(rb"BMF|(\xef\xbb\xbf)?\s*(info\s|common\s|<)")
+_OPENING = re.compile(r"BMF|(info|common)\s|(?=<).*<font\b", re.DOTALL)
 _TAG = re.compile(r"\s*+(\w++)\s")
 _FIELD = re.compile(r'\b(\w++)=(?:"([^"]*)"|([ \t]*+[-\d.]++(?!\S)|\S*))')  # Numbers may be padded.
 
@@ -45,8 +42,8 @@ _FLAG_BITS = {"info": ("unicode", 0x42), "common": ("packed", 0x81)}
 
 
 def is_bmfont(head: bytes) -> bool:
-    """Say whether a file's first bytes are those of a BMFont description."""
-    return _START.match(head) is not None
+    """Say whether a file's first bytes are those of a BMFont in text, XML or binary."""
+    return _OPENING.match(opening_of(head)) is not None
 
 
 def read_records(path: Path) -> Records:
@@ -54,9 +51,8 @@ def read_records(path: Path) -> Records:
     data = read_bytes(path)
     if data.startswith(b"BMF"):
         return _binary_records(path, data)
-    if _OBJECT.match(data):
-        return _json_records(path)
-    return _xml_records(path) if _MARKUP.match(data) else _text_records(path)
+    readers = {"{": _json_records, "<": _xml_records}
+    return readers.get(opening_of(data)[:1], _text_records)(path)
 
 
 def _entries(
@@ -88,7 +84,7 @@ def _text_records(path: Path) -> Records:
 
 
 def _xml_records(path: Path) -> Records:
-    root = read_untidy_xml(path)
+    root = read_xml(path, is_untidy=True)
     return {
         tag: _listed_entries(path, tag, [element.attrib for element in root.iter(tag)])
         for tag in MAX_RECORDS

@@ -31,11 +31,6 @@ _IMAGE_SUFFIX = re.compile(r"\.(png|gif|bmp|jpe?g|tga|webp|ase|aseprite)$", re.I
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\s*(\.|$))", re.IGNORECASE)
 
 
-def is_unpacked(path: Path) -> bool:
-    """Say whether `path` is a folder with an index."""
-    return (path / INDEX).is_file()
-
-
 def unpacked_names(contents: SheetContents) -> list[str]:
     """Return the names of all the files that `write_unpacked` writes."""
     return [*_file_names(contents), INDEX]

@@ -5,11 +5,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from glsprites.errors import AssetError
-from glsprites.formats.parsing import read_head, read_json
+from glsprites.formats.parsing import opening_of, read_head, read_json, read_xml
 from glsprites.formats.tiled.record import Record
-from glsprites.formats.untidy_xml import read_xml_in_any_encoding
 
-_BEFORE_THE_OPENING = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 _JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj")
 _LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 _LISTS = {
@@ -36,12 +34,12 @@ def refuse_as_sheet(path: Path, kind: str) -> None:
 
 def read_document(path: Path, kind: str) -> Record:
     """Return a file's root. `kind` is its type: "map", "tileset" or (object) "template"."""
-    opening = read_head(path).lstrip(_BEFORE_THE_OPENING)[:1]
-    if opening == b"{" or (opening != b"<" and path.suffix.lower() in _JSON_SUFFIXES):
+    first = opening_of(read_head(path))[:1]
+    if first == "{" or (first != "<" and path.suffix.lower() in _JSON_SUFFIXES):
         root = Record(read_json(path), str(path))
         found = root.fields.get("type", kind)
     else:
-        element = read_xml_in_any_encoding(path)
+        element = read_xml(path)
         root, found = Record(_recast(element), str(path)), element.tag
     if found != kind:
         expected = "object template" if kind == "template" else kind

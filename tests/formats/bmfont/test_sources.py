@@ -64,11 +64,12 @@ def test_one_bad_record_is_a_warning_and_the_rest_load(tmp_path, old, new, messa
         assert picture(Font.load(edited(path, old, new)), "A V") == clean
 
 
-def test_json_is_one_more_spelling(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_json_is_one_more_spelling(tmp_path, encoding):
     clean = picture(Font.load(one_page(tmp_path)))
     chars = [dict(zip(CHAR_FIELDS, char, strict=True)) for char in CHARS[:4]]
     root = {"pages": ["pagé 0.png"], "chars": chars, "common": {"lineHeight": 10, "base": 8}}
-    (tmp_path / "font.json").write_text(json.dumps(root))
+    (tmp_path / "font.json").write_text(json.dumps(root), encoding)
     assert picture(Font.load(tmp_path / "font.json")) == clean
 
 
