@@ -10,12 +10,12 @@ from typing import Any
 from glsprites.checks.values import Size
 from glsprites.errors import DeviceError
 from glsprites.gl.context import native
-from glsprites.gl.context.context import prepare_to_open
+from glsprites.gl.context.context import check_process
 
 
 def started_glfw() -> Any:
     """Return the glfw module, connected to the display."""
-    prepare_to_open()
+    check_process()
     if threading.current_thread() is not threading.main_thread():
         raise DeviceError("a window must be opened on the main thread; others can be headless")
     try:

@@ -23,6 +23,10 @@ _SOFTWARE = re.compile(
     "llvmpipe|softpipe|swrast|swiftshader|software|basic render|^noop$", re.IGNORECASE
 )
 
+# Only zink on a software Vulkan has this on, and then draws with uniforms' stale values. It is set
+# here so that a host's contexts get it too: shaders cached under one setting crash under the other.
+os.environ.setdefault("ZINK_INLINE_UNIFORMS", "false")
+
 _default_context_lock = threading.Lock()
 
 _first_process: list[int] = []
@@ -38,13 +42,6 @@ def check_process() -> None:
             "OpenGL cannot be used in a process that was forked after its parent used it; start "
             "workers with multiprocessing.get_context('spawn') and open a device in each"
         )
-
-
-def prepare_to_open() -> None:
-    """Do what must precede the start of a driver."""
-    check_process()
-    # Only zink on a software Vulkan has this on, and with it draws with uniforms' stale values.
-    os.environ.setdefault("ZINK_INLINE_UNIFORMS", "false")
 
 
 def _before_fork() -> None:

@@ -12,9 +12,9 @@ from glsprites.gl.context import egl, native
 from glsprites.gl.context.context import (
     TOO_OLD,
     Context,
+    check_process,
     default_context_kept,
     is_software,
-    prepare_to_open,
 )
 
 _USES_EGL = sys.platform == "linux"
@@ -61,7 +61,7 @@ def advice(failures: Iterable[str], gpu: int | None = None) -> str:
 
 def each_gpu(only: int | None = None) -> Iterator[tuple[int, Context | str]]:
     """Yield each device's index, with a context for the caller to close or the reason for none."""
-    prepare_to_open()
+    check_process()
     if (chosen := _index_from_environment()) is not None:
         only = chosen
     try:
