@@ -1,10 +1,9 @@
-"""Checks arrays of grey, RGB or RGBA pixels, and copies them to RGBA at the speed of memory."""
+"""Checks arrays of grey, RGB or RGBA pixels, and copies them to RGBA."""
 
 import sys
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from glsprites.checks.values import RGBA, Array, Pixels
 
@@ -54,18 +53,16 @@ def copy_as_rgba(array: Array, out: Pixels) -> None:
     """Copy a checked array to RGBA pixels of the same size, which must not overlap it.
 
     numpy is very slow to copy three bytes at a time, as `out[..., :3] = array` would have it do.
-    So this copies whole pixels as 32-bit words where it can, and otherwise a channel at a time.
+    So this copies RGBA pixels as 32-bit words, and any others a channel at a time.
     """
     if not array.size:
         return
     if array.shape[2:] == (4,) and array.strides[2] == 1:
         out.view("<u4")[...] = array.view("<u4")
         return
-    is_packed_rgb = array.shape[2:] == (3,) and array.strides[1:] in ((3, 1), (3, -1))
-    copy = _copy_packed_rgb if is_packed_rgb and array.size > _STRIP else _copy_channels
     rows = _STRIP // array.shape[1] + 1
     for top in range(0, len(array), rows):
-        copy(array[top : top + rows], out[top : top + rows])
+        _copy_channels(array[top : top + rows], out[top : top + rows])
 
 
 def clear_color(pixels: Pixels, color: RGBA) -> None:
@@ -107,20 +104,3 @@ def _copy_channels(array: Array, out: Pixels) -> None:
         out[..., 0] = array[..., 0]
     for channel in range(1, array.shape[2]):
         out[..., channel] = array[..., channel]
-
-
-def _copy_packed_rgb(array: Array, out: Pixels) -> None:
-    """Read each pixel as a word whose fourth byte is its neighbour's, and make that byte alpha.
-
-    The pixel at one end of each row has no such neighbour, so it is copied by itself.
-    """
-    height, width = array.shape[:2]
-    shape, strides = (height, width - 1, 4), (array.strides[0], 3, 1)
-    words = out.view("<u4")
-    if array.strides[2] == 1:  # In memory: red, green, blue, and the next pixel's red.
-        words[:, :-1] = as_strided(array, shape, strides).view("<u4")
-        out[:, -1, :3] = array[:, -1]
-    else:  # A reversed view of BGR. In memory: the previous pixel's red, blue, green, red.
-        words[:, 1:] = as_strided(array, shape, strides).view(">u4")
-        out[:, 0, :3] = array[:, 0]
-    words |= _OPAQUE

@@ -7,11 +7,7 @@ ones and `rewriter` edits them.
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from glsprites.checks.values import Array, StrPath
 from glsprites.errors import AssetError
-from glsprites.files.bundles import as_path
 from glsprites.files.images import open_image
 from glsprites.formats.faults import warn
 from glsprites.formats.template import notes as template_notes
@@ -19,8 +15,6 @@ from glsprites.formats.template.walls import Walls, as_words, find_walls, not_a_
 from glsprites.model.frame import Frame
 from glsprites.model.sheet import SheetContents
 from glsprites.model.texture import Texture, texels
-
-_KEYED_AT_ONCE = 1 << 16  # Pixels; this many and their mask stay in the CPU's cache.
 
 
 @dataclass(frozen=True)
@@ -39,14 +33,14 @@ class Template:
     notes: template_notes.Notes | None
 
 
-def read_template(path: StrPath) -> SheetContents:
+def read_template(path: Path) -> SheetContents:
     """Return a template's frames. They share one texture of the whole picture, keyed."""
     return open_template(path).contents
 
 
-def open_template(path: StrPath) -> Template:
+def open_template(path: Path) -> Template:
     """Return a template's frames with its texture and walls, for commands that edit the file."""
-    name = str(as_path(path))
+    name = str(path)
     with open_image(path) as image:
         if image.format in ("JPEG", "MPO"):
             raise not_a_template(name, "JPEG does not keep colours exactly; save as PNG")
@@ -55,21 +49,15 @@ def open_template(path: StrPath) -> Template:
     words = as_words(texels(texture))
     walls = find_walls(name, words)
     extents, anchors = read_marks(name, words, walls)
-    _clear_key(words, walls.controls.transparent)
+    # Clear the key colour. Alpha must match too, so soft shadows survive a black key.
+    words *= words != walls.controls.transparent
     offsets = anchors - extents[:, :2]
     frames = [
         Frame(texture, extent, (x, y))
         for extent, (x, y) in zip(extents.tolist(), offsets.tolist(), strict=True)
     ]
     contents, notes = _with_notes(name, text, frames, walls)
-    return Template(contents, texture, walls, as_path(path), format, text, notes)
-
-
-def _clear_key(words: Array, key: int) -> None:
-    """Clear the key colour. Alpha must match too, so soft shadows survive a black key."""
-    if key:
-        for band in np.array_split(words, words.size // _KEYED_AT_ONCE + 1):
-            band *= band != key
+    return Template(contents, texture, walls, path, format, text, notes)
 
 
 def _with_notes(
