@@ -94,7 +94,7 @@ class DemoScene:
             self.items = gs.Sheet.load(art / "items.png")
             self.font = gs.Font.load(art / "font.png")
         self.camera = gs.Camera((VIEW[0] / 2, VIEW[1] / 2), zoom=SIZE[0] / VIEW[0])
-        self.ground, self.bridge = lay_tiles(self.tiles)
+        self.ground, self.bridge = lay_tiles()
 
     def draw(self, manager: gs.SpriteManager, time: float) -> gs.DrawStats:
         """Draw the whole scene as it is at `time` seconds, on a surface of `SIZE`."""
@@ -162,7 +162,7 @@ class DemoScene:
         manager.draw_text(self.font, line, (15, 32), tint="#4a2f35", order=CAPTION)
 
 
-def lay_tiles(tiles: gs.Sheet) -> tuple[dict[str, list[Point]], list[tuple[str, Point]]]:
+def lay_tiles() -> tuple[dict[str, list[Point]], list[tuple[str, Point]]]:
     """Return where each ground tile lies, and the bridge's tiles in painting order."""
     rows = MAP.split()
     lawn = [f"grass_{n % 6}" for n in range(18)] + [f"flowers_{n}" for n in range(4)]

@@ -1,7 +1,5 @@
 """A Tiled map as the viewer shows it: every visible layer, with its objects marked and named."""
 
-import itertools
-
 import numpy as np
 
 from glsprites.camera import Camera
@@ -66,8 +64,7 @@ class MapBoard:
             return
         for index in seen:
             points = camera.to_screen(self._outlines[index], size).round() + 0.5
-            for start, end in itertools.pairwise(points):
-                manager.draw_line(start, end, paint.EXTENT, width=painter.density)
+            manager.draw_lines(points[:-1], points[1:], paint.EXTENT, width=painter.density)
         places = camera.to_screen([self._marked[index].position for index in seen], size).round()
         painter.crosses(places)
         for index, place in zip(seen, places + 6 * painter.density, strict=True):

@@ -5,7 +5,6 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from glsprites.assets.sheet import Sheet
 from glsprites.camera import Camera
 from glsprites.checks.values import Array, Numbers, Size
 from glsprites.cli.viewer.font import label_font, legible
@@ -18,7 +17,7 @@ TEXT, FAINT, WARNING, ERROR = "#e8eaf0", "#8f98ad", "#ffc75a", "#a82838"
 EXTENT, ANCHOR = "#46c8f0", "#ff4f8b"
 BACKDROPS = ("#414860", "#d9dce4", "#000000")
 
-_WHITE = Sheet.from_images([np.full((1, 1, 4), 255, np.uint8)])
+_CROSS_ARM = 4
 
 
 class Painter:
@@ -31,24 +30,20 @@ class Painter:
         self.backdrop = BACKDROPS[0]
         self._fitted = functools.lru_cache(4096)(self._fit)
 
-    def fill(self, corners: Array, sizes: Array, color: str) -> None:
-        """Fill `(n, 2)` rectangles."""
-        sizes = np.broadcast_to(sizes, corners.shape)
-        self.manager.draw_many(_WHITE, corners, scale=sizes, tint=color)
+    def fill(self, corners: Array, sizes: Array, color: str, outline: int | None = None) -> None:
+        """Fill `(n, 2)` rectangles, or only an `outline` within their edges."""
+        rects = np.hstack(np.broadcast_arrays(corners, sizes))
+        self.manager.draw_rects(rects, color, outline=outline)
 
     def outline(self, corners: Array, sizes: Array, color: str) -> None:
         """Draw a thin line just outside `(n, 2)` rectangles, where it hides none of the art."""
-        thin = self.density
-        for along in np.eye(2):
-            across = 1 - along
-            for shift in (0, (sizes + thin) * across):
-                self.fill(corners - thin + shift, (sizes + thin) * along + thin, color)
+        self.fill(corners - self.density, sizes + 2 * self.density, color, self.density)
 
-    def crosses(self, points: Array, arm: int = 4) -> None:
+    def crosses(self, points: Array) -> None:
         """Mark `(n, 2)` anchors, with a dark edge that shows on any art."""
         for edge, color in ((self.density, BAR), (0, ANCHOR)):
             for along in np.eye(2):
-                reach = along * arm * self.density + edge
+                reach = along * _CROSS_ARM * self.density + edge
                 self.fill(points - reach, 2 * reach + self.density, color)
 
     def label(self, text: str, place: Numbers, room: float, color: str, align: float = 0) -> int:
