@@ -7,21 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glsprites.batch.state import EVERYWHERE, State
 from glsprites.batch.view import View
 from glsprites.checks.values import Array
 from glsprites.kernel.record import BAR, BOX, DISC, FREE_QUAD, HALF_PIXEL, SEGMENT, TRIANGLE
 
+OUTWARD = -1, -1, 1, 1
+"""Added to a box, this grows it by a pixel on each side."""
+
+_GLYPH_REACH = 2  # A glyph that is drawn again for its size may reach so many texels further.
 _HALF = complex(HALF_PIXEL, HALF_PIXEL)
 _MESH_CORNERS = {FREE_QUAD: (0, 1, 2, 3), TRIANGLE: (0, 3, 6, 6)}  # Their rows; see shapes.glsl.
 
 
 class Placing(NamedTuple):
-    """What each quad's state says: its effect's pad, its edges, and the space that it is in."""
+    """What a quad does not say itself: its effect's pad, its edges, its space and its kind."""
 
     pad: Array
     is_soft: Array
     is_pinned: Array
     is_on_screen: Array
+    is_glyph: Array
 
 
 def screen_boxes(
@@ -44,8 +50,10 @@ def screen_boxes(
     reach += np.where(placing.is_pinned & (form == BAR), 1.5 * abs(quads["down"]), 0)
     offsets *= np.where(spans_world, lens, size_lens)[:, None]
     reach *= abs(size_lens)
-    if placing.pad.any():
-        reach += placing.pad * _texel_reach(offsets, reach, quads["source"])
+    width, height = quads["source"][:, 2:].T
+    is_resampled = (offsets[:, 1] != width) | (offsets[:, 2] != height * 1j)
+    if (pad := placing.pad + _GLYPH_REACH * (placing.is_glyph & is_resampled)).any():
+        reach += pad * _texel_reach(offsets, reach, quads["source"])
     reach += placing.is_soft  # A tilted corner gives a faint share to a pixel that it misses.
     points = origin[:, None] + offsets
     shadows = np.maximum(quads["shadow_depth"], 0) * (1 + 1j) * size_lens
@@ -53,6 +61,44 @@ def screen_boxes(
     least = np.stack([points.real.min(axis=1), points.imag.min(axis=1)], axis=1)
     most = np.stack([points.real.max(axis=1), points.imag.max(axis=1)], axis=1)
     return np.hstack([least - reach[:, None], most + reach[:, None]])
+
+
+def clips_of(states: list[State]) -> Array:
+    """Return the box of each state's clip."""
+    return np.array([state.clip or EVERYWHERE for state in states], np.float64).reshape(-1, 4)
+
+
+def has_area(boxes: Array) -> Array:
+    """Say which boxes are not empty."""
+    return np.asarray((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
+
+
+def overlap(one: Array, other: Array) -> Array:
+    """Return the box that each pair of boxes has in common."""
+    return np.hstack([np.maximum(one[:, :2], other[:, :2]), np.minimum(one[:, 2:], other[:, 2:])])
+
+
+def enclosing(boxes: Array, owners: Array, total: int) -> Array:
+    """Return, for each of so many owners, the box round its boxes. With none, that is empty."""
+    is_used = has_area(boxes)
+    enclosed = np.tile(np.negative(EVERYWHERE, dtype=np.float64), (total, 1))
+    for side, join in enumerate([np.minimum, np.minimum, np.maximum, np.maximum]):
+        join.at(enclosed[:, side], owners[is_used], boxes[is_used, side])
+    return enclosed
+
+
+def around(holes: Array, boxes: Array) -> Array:
+    """Return four boxes in turn for each box: its parts above, below, left and right of a hole."""
+    left, top, right, bottom = boxes.T
+    hole_left, hole_right = holes[:, 0::2].T.clip(left, right)
+    hole_top, hole_bottom = holes[:, 1::2].T.clip(top, bottom)
+    parts = [
+        (left, top, right, hole_top),
+        (left, hole_bottom, right, bottom),
+        (left, hole_top, hole_left, hole_bottom),
+        (hole_right, hole_top, right, hole_bottom),
+    ]
+    return np.array(parts).transpose(2, 0, 1).reshape(-1, 4)
 
 
 def _outlines(quads: Array, geometry: Array | None) -> tuple[Array, Array]:

@@ -1,48 +1,30 @@
-"""Turns a frame's groups into passes that draw their members, and quads that show the results.
+"""Replaces a frame's groups by commands that show their pictures, innermost first.
 
-All the groups at one depth are drawn together. Each has a *slot* for each scene: the box of the
-screen that it covers, and a place for that box on a scratch target. The pass takes each slot for a
-scene of its own, so members are drawn by the frame's own camera, in the screen's own pixels.
+All the groups at one depth are drawn together, as slots.py describes.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
-from typing import NamedTuple, cast
 
 import numpy as np
 
-from glsprites.batch.bounds import Placing, screen_boxes
-from glsprites.batch.commands import Command, Group, Item, RunPart, joined
+from glsprites.batch.bounds import OUTWARD, around, clips_of, has_area, overlap
+from glsprites.batch.commands import Command, Group, Item, joined
 from glsprites.batch.geometry import Geometry
 from glsprites.batch.looks import LOOKS, faded, traits_of_looks
-from glsprites.batch.quads import QuadTable, pretransformed, unposed
-from glsprites.batch.runs import Run, extents
-from glsprites.batch.scratch import Scratch, packed
-from glsprites.batch.state import EVERYWHERE, State
+from glsprites.batch.quads import QuadTable
+from glsprites.batch.runs import Run, blanks, extents
+from glsprites.batch.scratch import Scratch
+from glsprites.batch.slots import Pass, Slots
+from glsprites.batch.state import State
 from glsprites.batch.view import View
 from glsprites.checks.arrays import as_points
-from glsprites.checks.values import Array, Size
-from glsprites.effect import pad_of
-from glsprites.kernel.images import image_of
-from glsprites.kernel.record import SCALED, SHAPED, TURNED, USUAL_Z, WHITE
-from glsprites.model.glyph_pages import Page
-from glsprites.model.texture import RenderTarget
+from glsprites.checks.values import Array
+from glsprites.kernel.record import SHAPED, USUAL_Z, WHITE
 
 _LEFT_OUT = {"tint": WHITE, "opacity": 1, "window_z": USUAL_Z}  # The other options are zero.
-_GLYPH_REACH = 2  # A glyph that is drawn again for its size may reach so many texels further.
-_OUTWARD = -1, -1, 1, 1
 _WIPING = "replace", "mask"
-"""Under these, transparent pixels count too, so a group is as large as the view."""
-
-
-class Pass(NamedTuple):
-    """Commands to draw into the top left of a target, which is first cleared."""
-
-    commands: list[Command]
-    view: View
-    target: RenderTarget
-    size: Size
+"""Under these, transparent pixels count too, so a group changes the whole view."""
 
 
 def without_groups(
@@ -58,10 +40,12 @@ def without_groups(
 
 
 class _Planner:
+    """Here a `look` has an array for each option, with a row for each slot."""
+
     def __init__(self, view: View, geometry: Array | None, scratch: Scratch) -> None:
         self.passes: list[Pass] = []
         self._view, self._geometry, self._scratch = view, geometry, scratch
-        self._scenes, self._numbers = len(view.positions), count(1)
+        self._scenes, self._backdrop_numbers = len(view.positions), count(1)
 
     def commands_of(
         self, lists: list[list[Item]], seen: Array, under_effect: bool = False
@@ -84,141 +68,78 @@ class _Planner:
 
         Those show it and, if it is `under_effect` of an outer group, give its extent.
         """
+        states = [_on_screen(group.state) for group in groups]
         look = _look_of_slots(groups, self._scenes)
-        seen = _needed(groups, seen, look)
-        has_effect = under_effect or any(group.state.effect is not None for group in groups)
-        members = _interleaved(self.commands_of([each.items for each in groups], seen, has_effect))
-        run, boxes, wholes = self._measured(members, seen, has_effect)
-        wipes = np.repeat([group.state.blend in _WIPING for group in groups], self._scenes)
-        boxes[wipes] = wholes[wipes] = seen.repeat(self._scenes, axis=0)[wipes]
+        needed = _needed(states, seen, look)
+        has_effect = any(state.effect is not None for state in states)
+        members = self.commands_of([g.items for g in groups], needed, under_effect or has_effect)
+        slots = Slots(members, needed, self._view, self._geometry)
         if has_effect:  # What the view crops off a group is like a trimmed frame's margins.
-            look["margins"] = (wholes - boxes) * _OUTWARD
+            look["margins"] = (slots.wholes - slots.boxes) * OUTWARD
+
         commands: list[list[Command]] = [[] for _ in groups]
-        if len(slots := np.flatnonzero(_has_area(boxes))):
-            quads = self._add_passes(members, run, boxes, slots)
-            shown = _shown(quads, slots % self._scenes, {name: look[name][slots] for name in look})
-            for number, start, stop in self._by_group(slots):
-                commands[number] += self._showing(groups[number].state, shown, start, stop)
-        if under_effect and len(slots := np.flatnonzero(_has_area(wholes))):
-            corners, ends = wholes[slots, :2], wholes[slots, 2:]
-            run = extents(as_points(corners), ends - corners, slots % self._scenes)
-            if "shadow_depth" in look:
-                run.looks["shadow_depth"] = look["shadow_depth"][slots]
-            for number, start, stop in self._by_group(slots):
-                commands[number].append(Command(_on_screen(groups[number].state), run, start, stop))
+        for group, command in (
+            *self._pictures(states, look, slots),
+            *self._blanks(states, look, slots, seen),
+            *(self._extents(states, look, slots) if under_effect else ()),
+        ):
+            commands[group].append(command)
         return commands
 
+    def _pictures(
+        self, states: list[State], look: dict[str, Array], slots: Slots
+    ) -> Iterator[tuple[int, Command]]:
+        """Add the groups' passes, and yield the commands that show the results."""
+        if not len(shown := np.flatnonzero(has_area(slots.boxes))):
+            return
+        passes, quads = slots.draw(shown, self._scratch)
+        self.passes += passes
+        run = _with_look(quads, {name: rows[shown] for name, rows in look.items()})
+        for group, start, stop in self._by_group(shown):
+            state = states[group]
+            if state.backdrop is not None:
+                # It mixes with what is under it, which by then has its shadow and earlier groups.
+                if (quads["shadow_depth"][start:stop] > 0).any():
+                    shadows = _shadows_taken_from(run, start, stop)
+                    yield group, Command(state._replace(backdrop=None), shadows, 0, len(shadows))
+                state = state._replace(backdrop=(state.backdrop[0], next(self._backdrop_numbers)))
+            yield group, Command(state, run, start, stop)
+
+    def _blanks(
+        self, states: list[State], look: dict[str, Array], slots: Slots, seen: Array
+    ) -> Iterator[tuple[int, Command]]:
+        """Yield the commands with which groups wipe all that is seen round their pictures."""
+        wipes = np.repeat([state.blend in _WIPING for state in states], self._scenes)
+        if not len(wiping := np.flatnonzero(wipes)):
+            return
+        groups = wiping // self._scenes
+        pictures = slots.boxes[wiping] + np.outer([states[group].pad for group in groups], OUTWARD)
+        boxes = around(pictures, seen[groups])
+        is_used = has_area(boxes)
+        boxes, owners = boxes[is_used], wiping.repeat(4)[is_used]
+        run = blanks(as_points(boxes[:, :2]), boxes[:, 2:] - boxes[:, :2], owners % self._scenes)
+        run.looks |= {name: look[name][owners] for name in look.keys() & {"order", "window_z"}}
+        for group, start, stop in self._by_group(owners):
+            yield group, Command(states[group]._replace(effect=None, uniforms=()), run, start, stop)
+
+    def _extents(
+        self, states: list[State], look: dict[str, Array], slots: Slots
+    ) -> Iterator[tuple[int, Command]]:
+        """Yield the commands that tell an outer group how large these are, in view or not."""
+        owners = np.flatnonzero(has_area(slots.wholes))
+        boxes = slots.wholes[owners]
+        run = extents(as_points(boxes[:, :2]), boxes[:, 2:] - boxes[:, :2], owners % self._scenes)
+        if "shadow_depth" in look:
+            run.looks["shadow_depth"] = look["shadow_depth"][owners]
+        for group, start, stop in self._by_group(owners):
+            yield group, Command(states[group], run, start, stop)
+
     def _by_group(self, slots: Array) -> Iterator[tuple[int, int, int]]:
-        """Yield each group that has any of some slots, and where its own start and stop."""
-        numbers, starts, counts = np.unique(
+        """Yield each group that has any of some ascending slots, and where those start and stop."""
+        groups, starts, counts = np.unique(
             slots // self._scenes, return_index=True, return_counts=True
         )
-        return zip(numbers.tolist(), starts.tolist(), (starts + counts).tolist(), strict=True)
-
-    def _add_passes(
-        self, members: list[tuple[int, Command]], run: Run, boxes: Array, slots: Array
-    ) -> Array:
-        """Add the passes that draw some slots, and return a white quad that shows each."""
-        sizes = (boxes[slots, 2:] - boxes[slots, :2]).astype(np.intp)
-        places, pages = packed(sizes)
-        targets = [self._scratch.take(size) for size in pages]
-        for page, (target, size) in enumerate(zip(targets, pages, strict=True)):
-            here = places[:, 0] == page
-            self._add_pass(members, run, boxes, slots[here], places[here, 1:], target, size)
-
-        images = np.array([image_of(target) for target in targets])[places[:, 0]]
-        quads = unposed(images, np.hstack([places[:, 1:], sizes]), np.zeros((len(slots), 2)))
-        quads["corner"] = pretransformed(as_points(boxes[slots, :2]))
-        return quads
-
-    def _measured(
-        self, members: list[tuple[int, Command]], seen: Array, wants_wholes: bool
-    ) -> tuple[Run, Array, Array]:
-        """Return one run of all the members' quads, with slots for scenes, and each slot's box.
-
-        The third result has, if `wants_wholes`, the boxes that they would have in an endless view.
-        """
-        parts: list[RunPart] = []
-        for _, (_, payload, start, stop) in members:
-            assert isinstance(payload, Run)  # A layer in a group has been streamed.
-            parts.append((payload, start, stop))
-        run, counts = joined(parts), [stop - start for _, start, stop in parts]
-        quads, states = run.table.quads, [command.state for _, command in members]
-        owners = np.array([owner for owner, _ in members], np.intp).repeat(counts)
-        pads = np.repeat([_pad(state) for state in states], counts)
-        if (run.traits() | self._view.traits) & (SCALED | TURNED):
-            pages = [n for n, picture in run.table.pictures.items() if isinstance(picture, Page)]
-            pads = pads + _GLYPH_REACH * np.isin(quads["image"], pages)
-        placing = Placing(
-            pads,
-            np.array([state.antialias for state in states], np.bool_).repeat(counts),
-            np.array([state.screen_sized for state in states], np.bool_).repeat(counts),
-            np.array([state.on_screen for state in states], np.bool_).repeat(counts),
-        )
-        each = screen_boxes(quads, run.looks.get("pin"), placing, self._view, self._geometry)
-        each = _overlap(each, _clips(states).repeat(counts, axis=0))
-        slots, total = (
-            owners * self._scenes + quads["scene"].astype(np.intp),
-            len(seen) * self._scenes,
-        )
-        quads["scene"] = slots
-        roles = np.array([payload.role for payload, _, _ in parts], str).repeat(counts)
-        touched = np.hstack([np.floor(each[:, :2]), np.ceil(each[:, 2:])])
-        is_drawn, is_whole = roles != "extent", roles != "cropped"
-        boxes = _enclosing(_overlap(touched, seen[owners])[is_drawn], slots[is_drawn], total)
-        if not wants_wholes:
-            return run, boxes, boxes
-        # These are the pixels whose centres are covered, so they move just when the picture does.
-        covered = np.ceil(each - 0.5)
-        wholes = _enclosing(covered[is_whole], slots[is_whole], total)
-        return run, boxes, np.where(_has_area(wholes)[:, None], wholes, boxes)
-
-    def _add_pass(
-        self,
-        members: list[tuple[int, Command]],
-        run: Run,
-        boxes: Array,
-        slots: Array,
-        corners: Array,
-        target: RenderTarget,
-        size: Size,
-    ) -> None:
-        """Add the pass that draws some slots at their corners of a target. The rest are empty."""
-        rows, groups = np.zeros((len(boxes), 6)), len(boxes) // self._scenes
-        rows[slots] = np.hstack([corners - boxes[slots, :2], boxes[slots]])
-        view = self._view
-        lenses = None if view.lenses is None else np.tile(view.lenses, groups)
-        positions = np.tile(view.positions, groups)
-        margin = max(0, -boxes[slots, :2].min(), (boxes[slots, 2:] - view.size).max())
-        view = replace(
-            view, positions=positions, lenses=lenses, in_scenes=True, slots=rows, margin=margin
-        )
-        commands, start, wanted = [], 0, set((slots // self._scenes).tolist())
-        for owner, command in members:
-            stop = start + command.stop - command.start
-            if owner in wanted and cast(Run, command.payload).role != "extent":
-                commands.append(Command(command.state, run, start, stop))
-            start = stop
-        self.passes.append(Pass(commands, view, target, size))
-
-    def _showing(self, state: State, shown: Run, start: int, stop: int) -> list[Command]:
-        """Return the commands that show one group."""
-        state = _on_screen(state)
-        if state.backdrop is None:
-            return [Command(state, shown, start, stop)]
-        # It mixes with what is under it, which must by then have its shadow and all earlier groups.
-        mixed = Command(
-            state._replace(backdrop=(state.backdrop[0], next(self._numbers))), shown, start, stop
-        )
-        if not (shown.table.quads["shadow_depth"][start:stop] > 0).any():
-            return [mixed]
-        shadows = joined([(shown, start, stop)])
-        shadows.role = shown.role
-        shadows.table.quads["is_only_shadow"] = True
-        shadows.table.quads["traits"] |= SHAPED
-        shadows.table.traits |= SHAPED
-        shown.table.quads["shadow_depth"][start:stop] = 0
-        return [Command(state._replace(backdrop=None), shadows, 0, stop - start), mixed]
+        return zip(groups.tolist(), starts.tolist(), (starts + counts).tolist(), strict=True)
 
 
 def _on_screen(state: State) -> State:
@@ -226,19 +147,6 @@ def _on_screen(state: State) -> State:
     # A group's partial alpha is no artist's soft texel, so its shadow is black and not grey.
     color = state.shadow_color or (0, 0, 0, 0x80)
     return state._replace(on_screen=True, screen_sized=False, antialias=False, shadow_color=color)
-
-
-def _has_area(boxes: Array) -> Array:
-    return np.asarray((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
-
-
-def _enclosing(boxes: Array, slots: Array, total: int) -> Array:
-    """Return, for so many slots, the box round those of some boxes that are in each."""
-    has_area = _has_area(boxes)
-    enclosing = np.tile(np.negative(EVERYWHERE, dtype=np.float64), (total, 1))
-    for side, join in enumerate([np.minimum, np.minimum, np.maximum, np.maximum]):
-        join.at(enclosing[:, side], slots[has_area], boxes[has_area, side])
-    return enclosing
 
 
 def _look_of_slots(groups: list[Group], scenes: int) -> dict[str, Array]:
@@ -254,35 +162,18 @@ def _look_of_slots(groups: list[Group], scenes: int) -> dict[str, Array]:
     return look
 
 
-def _needed(groups: list[Group], seen: Array, look: dict[str, Array]) -> Array:
+def _needed(states: list[State], seen: Array, look: dict[str, Array]) -> Array:
     """Return the box of each group's members that can reach what is `seen` of the group."""
-    states = [group.state for group in groups]
-    needed = _overlap(seen, _clips(states))
-    needed += np.ceil([_pad(state) for state in states])[:, None] * _OUTWARD
+    needed = overlap(seen, clips_of(states))
+    needed += np.outer(np.ceil([state.pad for state in states]), OUTWARD)
     if "shadow_depth" in look:
-        depths = look["shadow_depth"].reshape(len(groups), -1).max(axis=1, initial=0)
+        depths = look["shadow_depth"].reshape(len(states), -1).max(axis=1, initial=0)
         needed[:, :2] -= np.ceil(depths)[:, None]
     return needed
 
 
-def _interleaved(lists: list[list[Command]]) -> list[tuple[int, Command]]:
-    """Return every group's commands with its number, so that groups which are alike share batches.
-
-    No two groups overlap on a scratch target, so only the order within each matters.
-    """
-    ranked = []
-    for owner, commands in enumerate(lists):
-        changes, state = 0, None
-        for command in commands:
-            changes, state = changes + (command.state != state), command.state
-            ranked.append((changes, owner, command))
-    ranked.sort(key=lambda each: each[0])
-    return [(owner, command) for _, owner, command in ranked]
-
-
-def _shown(quads: Array, scenes: Array, look: dict[str, Array]) -> Run:
+def _with_look(quads: Array, look: dict[str, Array]) -> Run:
     """Return the run that shows slots, given their white quads and their look."""
-    quads["scene"] = scenes
     quads["tint"] = faded(look.pop("tint", quads["tint"]), look.pop("opacity", np.ones(1)))
     quads["shadow_depth"] = look.pop("shadow_depth", 0)
     table = QuadTable.of(quads)
@@ -290,13 +181,12 @@ def _shown(quads: Array, scenes: Array, look: dict[str, Array]) -> Run:
     return Run(table, looks=look, role="cropped")
 
 
-def _pad(state: State) -> float:
-    return 0 if state.effect is None else pad_of(state.effect)
-
-
-def _clips(states: list[State]) -> Array:
-    return np.array([state.clip or EVERYWHERE for state in states], np.float64).reshape(-1, 4)
-
-
-def _overlap(one: Array, other: Array) -> Array:
-    return np.hstack([np.maximum(one[:, :2], other[:, :2]), np.minimum(one[:, 2:], other[:, 2:])])
+def _shadows_taken_from(run: Run, start: int, stop: int) -> Run:
+    """Return a run of just the shadows of some finished quads, which then cast none."""
+    shadows = joined([(run, start, stop)])
+    shadows.role = run.role
+    shadows.table.quads["is_only_shadow"] = True
+    shadows.table.quads["traits"] |= SHAPED
+    shadows.table.traits |= SHAPED
+    run.table.quads["shadow_depth"][start:stop] = 0
+    return shadows

@@ -15,7 +15,6 @@ from glsprites.batch.state import State
 from glsprites.batch.transform import IDENTITY, Transform
 from glsprites.batch.view import View
 from glsprites.checks import values
-from glsprites.effect import pad_of
 
 Read: TypeAlias = Callable[[View], Sequence[Payload]]
 """Reads a layer or a map at `finish_draw`, and gives only what the view can see."""
@@ -70,10 +69,9 @@ class Recording:
 
 def _widened(view: View, state: State, look: dict[str, Any]) -> View:
     """Return a view that also sees what a group's effect or its shadow may bring into sight."""
-    pad = 0 if state.effect is None else pad_of(state.effect)
     depth = float(np.max(look.get("shadow_depth", 0), initial=0))
     wants_extents = view.wants_extents or state.effect is not None
-    return replace(view, margin=view.margin + pad + depth, wants_extents=wants_extents)
+    return replace(view, margin=view.margin + state.pad + depth, wants_extents=wants_extents)
 
 
 def _group(state: State, look: dict[str, Any], items: list[Item]) -> Group:
@@ -82,7 +80,7 @@ def _group(state: State, look: dict[str, Any], items: list[Item]) -> Group:
         return Group(state, look, items)
     inner = {name: look[name] for name in look.keys() & {"tint", "effect_params"}}
     outer = {name: look[name] for name in look.keys() - inner.keys()}
-    with_effect = Group(state._replace(backdrop=None), inner, items)
+    with_effect = Group(state._replace(backdrop=None, clip=None), inner, items)
     return Group(state._replace(effect=None, uniforms=()), outer, [with_effect])
 
 
@@ -92,7 +90,7 @@ def _read(deferred: Deferred, state: State, view: View, streams_layers: bool) ->
         return []
     seen = view if transform == IDENTITY else view.inside(transform)
     items: list[Item] = []
-    for payload in read(seen if state.effect is None else replace(seen, pad=pad_of(state.effect))):
+    for payload in read(seen if state.effect is None else replace(seen, pad=state.pad)):
         if not payload:
             continue
         if isinstance(payload, Retained):
@@ -110,11 +108,14 @@ def _read(deferred: Deferred, state: State, view: View, streams_layers: bool) ->
 
 
 def _as_group(command: Command, run: Run, view: View) -> Group:
-    """Return a map's layer, whose blend mode only a group can have, at its lowest order."""
+    """Return a map's layer, whose blend mode only a group can have.
+
+    The group takes the layer's id and depth, which all its quads share, and their lowest order.
+    """
     state, look = command.state, {}
-    if "order" in run.looks:
-        order = run.looks["order"].min()
-        look["order"] = np.full(len(view.positions), order) if view.in_scenes else order
+    for name in run.looks.keys() & {"order", "mask_id", "window_z"}:
+        least = run.looks[name].min()
+        look[name] = np.full(len(view.positions), least) if view.in_scenes else least
     member = command._replace(state=state._replace(backdrop=None))
     return Group(state._replace(effect=None, uniforms=()), look, [member])
 

@@ -26,6 +26,7 @@ from glsprites.kernel.quad import WHITE_TEXEL
 from glsprites.kernel.record import QUAD, TILE, WHITE
 
 _IN_THE_QUAD = set(QUAD.names or ())
+_WHITE_SHEET = Sheet.from_images([WHITE_TEXEL])
 
 
 @dataclass(eq=False, slots=True)
@@ -38,8 +39,9 @@ class Run:
     layer may have a `blend` of its own, which its command's state takes. Last of all, the quads go
     through `transform`.
 
-    `role` is for a group's effect, which must know the group's whole box. A `"cropped"` run has
-    only what is near the view. An `"extent"` is not drawn, and covers all that was cropped.
+    `role` is for measuring a group, whose effect must know its whole box. A `"cropped"` run has
+    only what is near the view. An `"extent"` is not drawn, and covers all that was cropped. A
+    `"blank"` is drawn, but is transparent and so needs no room.
     """
 
     table: QuadTable
@@ -50,7 +52,7 @@ class Run:
     are_tiles: bool = False
     blend: Blend | GroupBlend | None = None
     transform: Transform = IDENTITY
-    role: Literal["whole", "cropped", "extent"] = "whole"
+    role: Literal["whole", "cropped", "extent", "blank"] = "whole"
 
     def __len__(self) -> int:
         return len(self.table.quads if self.indexes is None else self.indexes)
@@ -118,6 +120,14 @@ def extents(corners: Array, sizes: Array, scenes: Array | None) -> Run:
     quads = unposed(np.array(image_of(WHITE_TEXEL)), np.hstack([origins, sizes]), origins)
     points = pretransformed(corners.astype(np.complex64))
     return Run(QuadTable.of(quads), points=points, scenes=scenes, role="extent")
+
+
+def blanks(corners: Array, sizes: Array, scenes: Array) -> Run:
+    """Return a run of transparent rectangles, given what `extents` is given."""
+    run = Run(sheet_table(_WHITE_SHEET), np.zeros(len(sizes), np.intp), scenes=scenes, role="blank")
+    run.points = pretransformed(corners.astype(np.complex64))
+    run.looks = {"scale": sizes.astype(np.float32), "tint": np.zeros(len(sizes), "<u4")}
+    return run
 
 
 def pinned(run: Run) -> Run:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from glsprites.checks import values
 from glsprites.checks.values import RGBA, Color, Numbers
-from glsprites.effect import Effect, UniformValues, uniform_values
+from glsprites.effect import Effect, UniformValues, pad_of, uniform_values
 
 Blend: TypeAlias = Literal["alpha", "add", "multiply", "screen", "replace", "erase", "mask"]
 BLENDS: tuple[Blend, ...] = get_args(Blend)
@@ -52,6 +52,11 @@ class State(NamedTuple):
     screen_sized: bool = False
     on_screen: bool = False
     backdrop: tuple[GroupBlend, int] | None = None
+
+    @property
+    def pad(self) -> float:
+        """How many texels its effect adds to each side of a quad."""
+        return 0 if self.effect is None else pad_of(self.effect)
 
     def nested(self, change: Change) -> "State":
         """Return the state inside this one. Clips intersect."""

@@ -212,6 +212,72 @@ def test_a_group_takes_only_the_room_of_what_is_in_view(manager, monkeypatch):
     assert len(sizes) == 1 and max(sizes[0]) <= 4 + 2 + 1
 
 
+def portrait(drawer, x, **look):
+    with drawer.group(**look):
+        drawer.draw_rect((x, 4, 10, 10), "gold")
+        with drawer.group(blend="mask"):
+            drawer.draw_circle((x + 5, 9), 4, "white")
+
+
+def test_masked_groups_take_only_their_own_room_and_share_their_calls(manager, monkeypatch):
+    sizes, take = [], Scratch.take
+    monkeypatch.setattr(Scratch, "take", lambda self, size: sizes.append(size) or take(self, size))
+    for x in range(0, 60, 10):
+        portrait(manager, x)
+    assert manager.finish_draw(clear=(0, 0, 0, 0)).draw_calls == 5
+    assert sum(width * height for width, height in sizes) < SIZE[0] * SIZE[1] / 2
+    drawn = manager.device.read()[..., 3]
+    manager.draw_circles([(x + 5, 9) for x in range(0, 60, 10)], 4, "white")
+    np.testing.assert_array_equal(drawn, render(manager)[..., 3])
+
+
+@pytest.mark.parametrize("blend", ["alpha", "replace"])
+def test_a_dissolve_moves_with_a_masked_or_a_wiping_group(manager, blend):
+    def at(x):
+        portrait(manager, x, blend=blend, effect=gs.effects.dissolve(amount=0.5))
+        return render(manager)[:, x : x + 10]
+
+    assert at(4).any() and (at(4) == at(9)).all()
+
+
+@pytest.mark.parametrize("pad", [0, 1.25, 1.5, 1.75])
+def test_a_replacing_group_wipes_all_but_its_padded_picture_at_its_order(manager, pad):
+    solid_red = gs.Effect("vec4 effect(vec4 c, vec2 uv) { return vec4(1, 0, 0, 1); }", pad=pad)
+    manager.draw_rect((9 - pad, 7 - pad, 36 + 2 * pad, 28 + 2 * pad), "red")
+    expected = render(manager)
+    with manager.group(blend="replace", effect=solid_red, order=2, shadow_depth=5):
+        manager.blit(TEXTURE, (9, 7))
+    manager.draw_rect((0, 0, *SIZE), "lime", order=1)
+    np.testing.assert_array_equal(render(manager, clear="navy"), expected)
+
+
+def test_a_mask_with_nothing_in_view_wipes_its_clip(manager):
+    scenes = gs.SceneBatch(manager.device, 2, SIZE)
+    with scenes.state(clip=(0, 0, 9, 9)), scenes.group(blend="mask"):
+        scenes.draw_rect((0, 0, *SIZE), "white")
+    drawn = scenes.render(clear="navy", cameras=[(32, 24), (900, 0)], channels=4)
+    assert (drawn[..., 3] == 0).sum(axis=(1, 2)).tolist() == [0, 81]
+
+
+def test_a_texts_dissolve_stays_put_when_something_else_turns(manager):
+    def picture(rotation):
+        with manager.group(effect=gs.effects.dissolve(amount=0.5)):
+            manager.draw_text(gs.Font.default(24), "Wig", (4, 2))
+        with manager.group():
+            manager.blit(SHEET[0], (50, 46), rotation=rotation)
+        return render(manager)[:32]
+
+    assert picture(0).any() and (picture(0) == picture(10)).all()
+
+
+@pytest.mark.parametrize("effect", [False, gs.effects.flash()])
+def test_what_is_outside_a_clip_casts_its_shadow_into_it(manager, effect):
+    group = manager.group(blend="darken", effect=effect, shadow_depth=6)
+    with manager.state(clip=(10, 10, 40, 30)), group:
+        manager.draw_rect((0, 0, 9, 30), "red")
+    assert worst(render(manager, clear="white")[20, [9, 10, 14, 15], 1], [255, 127, 127, 255]) <= 1
+
+
 def test_it_sorts_as_one_item_and_has_one_id(manager):
     with manager.group(order=1, mask_id=7):
         manager.draw_rect((0, 0, 2, 1), "red", order=9, mask_id=3)
@@ -291,3 +357,15 @@ def test_a_tiled_layer_with_a_further_blend_is_a_group(manager, tmp_path, mode):
     drawn = picture(tile_layer() | {"mode": mode})
     assert (drawn == picture(tile_layer(), blend=mode)).all()
     assert (drawn != picture(tile_layer())).any()
+
+
+def test_a_tiled_layer_with_a_further_blend_keeps_its_id(manager, tmp_path):
+    scenes, ids = gs.SceneBatch(manager.device, 1, SIZE), np.zeros((3, 48, 64), np.uint32)
+    for number, mode in enumerate(["add", "overlay"]):
+        tilemap = gs.TileMap.load(write_json(tmp_path, tile_layer() | {"mode": mode}))
+        tilemap.mask_id = 5
+        manager.draw(tilemap)
+        manager.finish_draw(ids=ids[number])
+    scenes.draw(tilemap)
+    scenes.render(clear="black", ids=ids[2:])
+    assert ids[0].max() == 5 and (ids == ids[0]).all()
