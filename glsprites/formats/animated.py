@@ -14,8 +14,7 @@ from glsprites.checks.values import Pixels
 from glsprites.errors import AssetError, LimitError
 from glsprites.files.images import open_image, read_pixels, to_rgba
 from glsprites.formats.budget import Budget
-from glsprites.formats.entry import Entry
-from glsprites.formats.faults import warn
+from glsprites.formats.faults import blaming, warn
 from glsprites.formats.gather import gather
 from glsprites.formats.gif import gif_images
 from glsprites.model.animation import Animation
@@ -66,7 +65,7 @@ def read_animated(path: Path) -> SheetContents:
         if not pictures or isinstance(error, LimitError):
             raise
         warn(f"{error}; the frames from {len(pictures)} on are left out")
-    with Entry({}, str(path)).checking():
+    with blaming(str(path)):
         animation = Animation(range(len(pictures)), durations)
     frames = [
         Frame(*place, duration=duration)

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 from glsprites.errors import AssetError
@@ -34,16 +33,6 @@ class Entry:
     def error(self, message: str) -> AssetError:
         """Return an error about this entry, for the caller to raise."""
         return AssetError(f"{self.where}: {message}")
-
-    @contextmanager
-    def checking(self) -> Iterator[None]:
-        """Blame this entry for a `ValueError` in the block, such as one from `Frame`."""
-        try:
-            yield
-        except AssetError:
-            raise
-        except ValueError as error:
-            raise self.error(str(error)) from None
 
     def text(self, key: str, default: str | None = None) -> str:
         """Return a string."""
@@ -114,8 +103,7 @@ class Entry:
 
     def optional_child(self, key: str) -> "Entry":
         """Return a nested object, or an empty one if the field holds anything else."""
-        fields = self.fields.get(key)
-        return Entry(fields if isinstance(fields, dict) else {}, f"{self.where}: {key}")
+        return entry_or_empty(self.fields.get(key), f"{self.where}: {key}")
 
     def members(self) -> list[tuple[str, Any]]:
         """Return every key and value in the file's order, repeated keys included."""
@@ -155,6 +143,11 @@ class Entry:
 
     def _wrong(self, key: str, wanted: str) -> AssetError:
         return self.error(f"{key!r} must be {wanted}, not {_BRIEF.repr(self.fields.get(key))}")
+
+
+def entry_or_empty(fields: object, where: str) -> Entry:
+    """Return an entry. What is no object lacks every field, and so is just one bad item."""
+    return Entry(fields if isinstance(fields, dict) else {}, where)
 
 
 def _flag(value: object) -> bool | None:

@@ -29,6 +29,17 @@ def warn_of_first(path: Path, faults: Sequence[str]) -> None:
 
 
 @contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Blame a place in a file for the block's `ValueError`, such as one from `Frame`."""
+    try:
+        yield
+    except AssetError:
+        raise
+    except ValueError as error:
+        raise AssetError(f"{where}: {error}") from None
+
+
+@contextmanager
 def skipping(
     outcome: str = "it is left out", report: Callable[[str], None] = warn
 ) -> Iterator[None]:

@@ -39,9 +39,8 @@ def read_face(
         raise ValueError(f"{path} is not a TrueType or OpenType font: draw it with scale, not size")
     if images is not None and kind != "bmfont":
         raise ValueError(f"{path} is not a BMFont, so it has no pages for image to replace")
-    face = _read(
-        path, kind, DEFAULT_SIZE if size is None else size, antialias, filter, images, weight
-    )
+    size = DEFAULT_SIZE if size is None else size
+    face = _read(path, kind, size, antialias, filter, images, weight)
     if weight is not None:
         if not isinstance(face, TrueTypeFace) or face.weights is None:
             raise ValueError(

@@ -17,7 +17,7 @@ from glsprites.checks.values import Point, Rect
 from glsprites.formats.atlas.json_frames import read_rect
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.faults import skipping, warn
+from glsprites.formats.faults import blaming, skipping, warn
 from glsprites.model.animation import Animation, Direction
 
 
@@ -42,7 +42,7 @@ def tag_animations(
             uses[name] += 1
             key = f"{name}#{uses[name] + 1}"
         own = None if by_name is None else by_name.get(name, iter(()))
-        with skipping(), tag.checking():
+        with skipping(), blaming(tag.where):
             indexes, direction = _playing_order(tag, _tagged(tag, numbers, own), budget)
             times = [durations[index] for index in indexes]
             animations[key] = Animation(indexes, times, direction=direction)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from glsprites.checks.values import Rect, Size
+from glsprites.errors import AssetError
 from glsprites.formats.atlas.polygons import read_triangles
 from glsprites.formats.atlas.regions import Region, border_around, turned
 from glsprites.formats.budget import Budget
-from glsprites.formats.entry import Entry
-from glsprites.formats.faults import skipping, warn
+from glsprites.formats.entry import Entry, entry_or_empty
+from glsprites.formats.faults import blaming, skipping, warn
 from glsprites.formats.rects import first_pixel, whole_pixels
 from glsprites.model.animation import Animation
 from glsprites.model.frame import DEFAULT_DURATION, Border, Frame
@@ -21,21 +22,16 @@ def frame_entries(owner: Entry, budget: Budget) -> Iterator[tuple[str | None, En
         members = owner.child("frames").members()
         budget.spend_frames(len(members))
         for name, fields in members:
-            yield name, _frame_entry(fields, f"{owner.where}: frame {name!r}")
+            yield name, entry_or_empty(fields, f"{owner.where}: frame {name!r}")
         return
     budget.spend_frames(len(owner.array("frames")))
     for index, fields in enumerate(owner.array("frames")):
-        entry = _frame_entry(fields, f"{owner.where}: frames[{index}]")
+        entry = entry_or_empty(fields, f"{owner.where}: frames[{index}]")
         given = entry.fields.get("filename" if "filename" in entry else "name")
         if isinstance(given, str | int):
             yield str(given), Entry(entry.fields, f"{owner.where}: frame {str(given)!r}")
         else:
             yield None, entry
-
-
-def _frame_entry(fields: object, where: str) -> Entry:
-    """Return a frame's entry. One that is no object lacks every field, and so is one bad frame."""
-    return Entry(fields if isinstance(fields, dict) else {}, where)
 
 
 def read_rect(entry: Entry) -> Rect:
@@ -104,11 +100,11 @@ def named_animations(
     index_of = {frame.name: index for index, frame in reversed(list(enumerate(frames)))}
     animations = {}
     for name, names in lists.items():
-        entry = Entry({}, f"{root.where}: animation {name!r}")
-        with skipping(), entry.checking():
+        where = f"{root.where}: animation {name!r}"
+        with skipping(), blaming(where):
             indexes = [index_of[frame] for frame in names if frame in index_of]
             if unknown := [frame for frame in names if frame not in index_of]:
-                error = entry.error(f"there is no frame named {unknown[0]!r}")
+                error = AssetError(f"{where}: there is no frame named {unknown[0]!r}")
                 if not indexes:
                     raise error
                 warn(f"{error}; it plays the frames that there are")

@@ -8,7 +8,7 @@ from glsprites.errors import AssetError
 from glsprites.formats.atlas.polygons import read_triangles
 from glsprites.formats.atlas.regions import Page, PageImages, Region, cut_frames, turned
 from glsprites.formats.budget import Budget
-from glsprites.formats.entry import Entry
+from glsprites.formats.entry import Entry, entry_or_empty
 from glsprites.formats.parsing import read_property_list
 from glsprites.formats.rects import first_pixel, whole_pixels
 from glsprites.model.sheet import SheetContents
@@ -27,7 +27,7 @@ def read_plist(path: Path, images: PageImages | None) -> SheetContents:
     page = _page(path, root)
     aliases: list[Region] = []
     for name, fields in members:
-        entry = Entry(fields if isinstance(fields, dict) else {}, f"{path}: frame {name!r}")
+        entry = entry_or_empty(fields, f"{path}: frame {name!r}")
         page.regions.append(_region(str(name), entry, budget))
         if isinstance(others := entry.fields.get("aliases"), list):
             budget.spend_frames(len(others))

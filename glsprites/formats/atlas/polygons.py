@@ -60,8 +60,6 @@ def _spans(corners: Array, rows: Array) -> tuple[Array, Array]:
         x1, y1 = corners[index - 1]
         crosses = ((rows - y0) * (rows - y1) <= 0) & (y0 != y1)
         at = x0 + (rows - y0) * (x1 - x0) / np.where(crosses, y1 - y0, 1)
-        left, right = (
-            np.minimum(left, np.where(crosses, at, np.inf)),
-            np.maximum(right, np.where(crosses, at, -np.inf)),
-        )
+        np.minimum(left, at, out=left, where=crosses)
+        np.maximum(right, at, out=right, where=crosses)
     return left, right

@@ -19,7 +19,7 @@ from glsprites.files.bundles import as_path, is_path
 from glsprites.files.images import ImageSource, check_source
 from glsprites.formats.atlas.polygons import MAX_ROWS, covered, rows_crossed
 from glsprites.formats.budget import Budget
-from glsprites.formats.faults import skipping, warn_of_first
+from glsprites.formats.faults import blaming, skipping, warn_of_first
 from glsprites.formats.gather import gather
 from glsprites.formats.locate import Search, find_image
 from glsprites.formats.rects import clipped, first_pixel, is_scaled_copy
@@ -316,7 +316,7 @@ def _frame(region: Region, texture: Texture, rect: Rect) -> Frame:
             border = checked_border(region.border, untrimmed)
         except ValueError as error:
             region.faults.append(f"{region.where}: {error}; the frame has none")
-    try:
+    with blaming(region.where):
         return Frame(
             texture,
             rect,
@@ -326,5 +326,3 @@ def _frame(region: Region, texture: Texture, rect: Rect) -> Frame:
             untrimmed=untrimmed,
             border=border,
         )
-    except ValueError as error:
-        raise AssetError(f"{region.where}: {error}") from None

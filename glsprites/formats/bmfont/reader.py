@@ -20,14 +20,14 @@ from glsprites.formats.bmfont.sources import (
 )
 from glsprites.formats.budget import Budget
 from glsprites.formats.entry import Entry
-from glsprites.formats.faults import warn_of_first
+from glsprites.formats.faults import blaming, warn_of_first
 from glsprites.formats.rects import clipped, is_scaled_copy
 from glsprites.model.face import BitmapFace, Glyph
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Filter
 
 
-def read_bmfont(path: Path, filter: Filter, images: FontImages | None = None) -> BitmapFace:
+def read_bmfont(path: Path, filter: Filter, images: FontImages | None) -> BitmapFace:
     """Read a description and its pages, or `images` in their place."""
     records = read_records(path)
     nothing = Entry({}, str(path))
@@ -117,9 +117,8 @@ def _glyphs(
     glyphs, lost = {}, []
     for key, character in characters.items():
         try:
-            glyphs[key] = Glyph(
-                _frame(character, pages, baseline, budget, faults), character.advance
-            )
+            frame = _frame(character, pages, baseline, budget, faults)
+            glyphs[key] = Glyph(frame, character.advance)
         except LookupError as error:
             if key.isspace():
                 glyphs[key] = Glyph(None, character.advance)
@@ -152,6 +151,6 @@ def _frame(
     budget.spend_pixels(rect[2] * rect[3])
     left = character.offset[0] + rect[0] - character.rect[0]
     top = character.offset[1] + rect[1] - character.rect[1]
-    with Entry({}, character.where).checking():
+    with blaming(character.where):
         frame = Frame(page.image, rect, (-left, baseline - top))
     return page.glyph(frame, character.channel)

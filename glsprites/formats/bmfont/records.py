@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from glsprites.errors import AssetError, LimitError
 from glsprites.formats.budget import MAX_FRAMES
-from glsprites.formats.entry import Entry
+from glsprites.formats.entry import Entry, entry_or_empty
 from glsprites.formats.parsing import opening_of, read_bytes, read_json, read_text, read_xml
 
 Records: TypeAlias = dict[str, Iterator[Entry]]
@@ -101,8 +101,7 @@ def _json_records(path: Path) -> Records:
 
 def _listed_entries(path: Path, tag: str, items: Sequence[Any]) -> Iterator[Entry]:
     def read(index: int) -> Entry:
-        fields = items[index]
-        return Entry(fields if isinstance(fields, dict) else {}, f"{path}: {tag}[{index}]")
+        return entry_or_empty(items[index], f"{path}: {tag}[{index}]")
 
     return _entries(path, tag, range(len(items)), read)
 

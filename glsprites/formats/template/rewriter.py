@@ -149,13 +149,10 @@ def _save(
         return
     is_png = template.format == "PNG"
     padding = math.prod(walls.shape) - len(contents.frames)
+    has_notes = is_png and (padding or template.text is not None)
     try:
         file = stored.encode(samples)
-        if (
-            is_png
-            and walls.shape != template.walls.shape
-            and (padding or template.text is not None)
-        ):
+        if has_notes and walls.shape != template.walls.shape:
             file = with_text(file, template_notes.KEYWORD, _notes_for(template, walls))
     except CannotKeep as loss:
         raise _refusal(template, loss) from None

@@ -10,6 +10,7 @@ import numpy as np
 from glsprites.checks.values import Array
 from glsprites.errors import LimitError
 from glsprites.formats.entry import Entry
+from glsprites.formats.faults import blaming
 from glsprites.model.map import Block, Geometry
 
 MAX_CELLS = 8192 * 8192
@@ -120,7 +121,7 @@ def _are_ids(numbers: Array) -> bool:
 
 def _inflated(part: Entry, compression: str, size: int) -> bytes:
     """Return the data's bytes, stopping one past `size`, which shows that there are too many."""
-    with part.checking():
+    with blaming(part.where):
         data = base64.b64decode(part.text("data") + "==")  # Some tools leave the padding out.
     if not compression:
         return data

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from glsprites.errors import AssetError, LimitError
-from glsprites.formats.faults import warn
+from glsprites.formats.faults import blaming, warn
 from glsprites.formats.gather import gather
 from glsprites.formats.tiled.files import MapFiles
 from glsprites.formats.tiled.record import Record
@@ -44,7 +44,7 @@ def _collected(described: dict[int, Record], path: Path, files: MapFiles) -> dic
     for id, tile in described.items():
         try:
             if texture := files.image(tile, path):
-                with tile.checking():
+                with blaming(tile.where):
                     frames[id] = Frame(texture, _part(tile, *texture.size))
         except LimitError:
             raise

@@ -8,6 +8,7 @@ from pathlib import Path
 from glsprites.checks.values import RGBA
 from glsprites.files.images import open_image, to_rgba
 from glsprites.formats.budget import Budget
+from glsprites.formats.faults import blaming
 from glsprites.formats.locate import Search, find_file, find_image
 from glsprites.formats.tiled.record import Record
 from glsprites.model.texture import Texture
@@ -33,7 +34,7 @@ class MapFiles:
             return None
         source = find_image(path, named, own_stem=False, search=self._search) if named else embedded
         if (source, color_key) not in self._textures:
-            with owner.checking():
+            with blaming(owner.where):
                 file = io.BytesIO(base64.b64decode(source)) if isinstance(source, str) else source
             with open_image(file) as image:
                 self.budget.spend_pixels(image.width * image.height)

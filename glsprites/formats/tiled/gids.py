@@ -59,10 +59,8 @@ class Gids:
         for start in range(0, len(flat), _CELLS_A_PASS):
             part = flat[start : start + _CELLS_A_PASS]
             distinct = np.unique(part)
-            cells, flips = (
-                self._indexes(distinct & ID_BITS, layer, is_shown),
-                distinct >> FLIP_SHIFT,
-            )
+            cells = self._indexes(distinct & ID_BITS, layer, is_shown)
+            flips = distinct >> FLIP_SHIFT
             for at in np.flatnonzero((cells >= 0) & (flips > 0)):
                 flipped = int(cells[at]), int(flips[at])
                 cells[at] = -2 - self.flipped.setdefault(flipped, len(self.flipped))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from glsprites.checks import values
 from glsprites.checks.values import Point
-from glsprites.formats.faults import skipping, warn
+from glsprites.formats.faults import blaming, skipping, warn
 from glsprites.formats.tiled.cells import CellReader
 from glsprites.formats.tiled.documents import read_document
 from glsprites.formats.tiled.files import MapFiles
@@ -28,7 +28,7 @@ _BLENDS = (
 )
 
 
-def read_tiled(path: Path, search: Sequence[Path] = ()) -> MapContents:
+def read_tiled(path: Path, search: Sequence[Path]) -> MapContents:
     """Read the map at `path`, with its tilesets, object templates and images.
 
     Those that are not where the map says are looked for in the folders of `search`.
@@ -57,7 +57,7 @@ def read_tiled(path: Path, search: Sequence[Path] = ()) -> MapContents:
 
 
 def _geometry(root: Record) -> Geometry:
-    with root.checking():
+    with blaming(root.where):
         layout = values.choice("'orientation'", root.text("orientation", _LAYOUTS[0]), _LAYOUTS)
     is_infinite = root.flag("infinite")
     parity, axis = root.word("staggerindex", ["odd", "even"]), root.word("staggeraxis", [*_LINES])
