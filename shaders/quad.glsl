@@ -35,10 +35,11 @@ vec2 upright_vertex(vec2 corner, vec2 opposite, vec2 which) {
     vec2 first = ceil(min(corner, opposite)), last = ceil(max(corner, opposite));
     bounds = vec4(first, last);
     if (PADDED) {
-        vec2 reach = pad_in_pixels();
-        reach = axes.x == 0.0 ? reach.yx : reach;
-        first = min(first, ceil(settle(min(corner, opposite) - reach)));
-        last = max(last, ceil(settle(max(corner, opposite) + reach)));
+        // `opposite` may be on a whole pixel already, so the pad is measured from the near side.
+        vec4 spans = vec4(pad_in_pixels(), quad_box.zw + pad_in_pixels());
+        spans = axes.x == 0.0 ? spans.yxwz : spans;
+        first = min(first, ceil(settle(min(corner, opposite) - spans.xy)));
+        last = max(last, ceil(settle(min(corner, opposite) + spans.zw)));
     }
     return clamp(mix(first, last, bvec2(which)), view_box().xy, view_box().zw);
 }

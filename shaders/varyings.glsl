@@ -12,7 +12,7 @@
 //   SRGB             the store is a host's texture in an sRGB format; this needs MAPPED
 //   STRAIGHT         copy.frag is to give straight colour
 //   SCENES           quads belong to many scenes, stacked down the surface
-//   SLOTS            those scenes are groups' slots, each with a box of its own; see groups.py
+//   SLOTS            those scenes are groups' slots, each with a box of its own; see slots.py
 //   ON_SCREEN        the quads are groups' pictures, which no camera moves
 //   EFFECT, BLENDED  a user's effect applies, or a blend mode other than source-over
 //   PARAMS, PADDED   that effect's quads have `effect_params` or margins, or it has a `pad`

@@ -223,3 +223,15 @@ def test_a_sampler_takes_a_frame_of_a_target_but_not_while_that_is_drawn_into(ma
 @pytest.mark.parametrize("untrimmed", [None, (0, 0, 5, 5)])
 def test_an_empty_frame_is_sampled_as_transparent(manager, picture, untrimmed):
     assert not sampled(manager, gs.Frame(picture, (4, 6, 0, 0), untrimmed=untrimmed)).any()
+
+
+@pytest.mark.parametrize(("x", "pad"), [(9, 0.25), (9, 0.75), (9.3, 0.25), (9.7, 1.5), (9.7, 2)])
+def test_a_pad_has_the_pixels_whose_centres_it_holds(manager, x, pad):
+    glsl = "vec4 effect(vec4 c, vec2 uv) { return vec4(1.0); }"
+    with manager.state(effect=gs.Effect(glsl, pad=pad)):
+        manager.blit(gs.Texture(ART), (x, x))
+    rows, columns = render(manager)[..., 3].nonzero()
+    for drawn, length in (columns, 20), (rows, 24):
+        assert [drawn.min(), drawn.max() + 1] == np.ceil(
+            [x - pad - 0.5, x + length + pad - 0.5]
+        ).tolist()
