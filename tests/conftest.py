@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -20,6 +21,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("opengl_es")
         if "display" in item.fixturenames:
             item.add_marker("display")
+
+
+def pytest_collection_finish():
+    """Spare the tests that collect garbage a walk over every test and module, each time."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
