@@ -12,6 +12,8 @@ import glsprites as gs
 
 # PyOpenGL's image calls set a pixel mode that ES lacks. By callback, it raises that error later.
 os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"
+# numpy's threads spin as each child process starts, and nothing here multiplies large matrices.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_collection_modifyitems(items):

@@ -14,29 +14,35 @@ NAMES = [
     *("MARGIN", "TILE", "PADDED", "smaller_level", "VARYING", "Quad", "pad", "pixel", "params"),
     *("main", "run_effect", "shadow_color", "c_", "glsprites_pad", "DUAL"),
 ]
-# Each form is a head and a body, in which `@` stands for the name. All give 0.2.
+# Each form is a head and a body, in which `@` stands for the name and `$` for its number. All
+# give 0.2.
 FORMS = {
     "uniform": ("uniform float @;", "float x = @;"),
-    "member": ("struct S { float @; }; uniform S s;", "float x = s.@;"),
+    "member": ("struct S$ { float @; }; uniform S$ s$;", "float x = s$.@;"),
     "constant": ("const float @ = 0.2;", "float x = @;"),
     "function": ("float @(float a) { return a; }", "float x = @(0.2);"),
-    "parameter": ("float f(float @) { return @; }", "float x = f(0.2);"),
+    "parameter": ("float f$(float @) { return @; }", "float x = f$(0.2);"),
     "local": ("", "float @ = 0.2; float x = @;"),
     "macro": ("#define @ 0.2", "float x = @;"),
     "default": ("#ifndef @\n#define @ 0.2\n#endif", "float x = @;"),
     "switch": ("#ifdef @\n#error\n#endif", "float x = 0.2;"),
-    "expansion": ("#define DECLARE const float @ = 0.2;\nDECLARE", "float x = @;"),
-    "argument": ("#define DECLARE(n) const float n = 0.2;\nDECLARE(@)", "float x = @;"),
+    "expansion": ("#define DECLARE$ const float @ = 0.2;\nDECLARE$", "float x = @;"),
+    "argument": ("#define DECLARE$(n) const float n = 0.2;\nDECLARE$(@)", "float x = @;"),
 }
-UNIFORMS = {"uniform": "@", "member": "s.@"}
+UNIFORMS = {"uniform": "@", "member": "s$.@"}
 
 
-def effect_of(form, name):
+def effect_of(form, names):
+    """Return an effect that declares some names. Each gives the red of every so many columns."""
+
+    def for_each(text):
+        return [text.replace("@", name).replace("$", str(n)) for n, name in enumerate(names)]
+
     head, body = FORMS[form]
-    glsl = f"{head}\nvec4 effect(vec4 c, vec2 uv) {{ {body} return vec4(x, uv, 1.0); }}"
-    uniform = UNIFORMS.get(form)
-    uniforms = {uniform.replace("@", name): 0.2} if uniform else {}
-    return gs.Effect(glsl.replace("@", name), uniforms=uniforms)
+    uses = for_each(f"if (int(gs_pixel.x) % {len(names)} == $) {{ {body} red = x; }}")
+    start, end = "vec4 effect(vec4 c, vec2 uv) { float red = 0.0;", "return vec4(red, uv, 1.0); }"
+    uniforms = dict.fromkeys(for_each(UNIFORMS[form]), 0.2) if form in UNIFORMS else {}
+    return gs.Effect("\n".join([*for_each(head), start, *uses, end]), uniforms=uniforms)
 
 
 def drawn(manager, effect):
@@ -47,10 +53,9 @@ def drawn(manager, effect):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_any_name_may_be_declared_in_any_way(manager, form):
-    expected = drawn(manager, effect_of(form, "ordinary"))
-    assert expected[5, 5, 0] == 51
-    for name in NAMES:
-        assert (drawn(manager, effect_of(form, name)) == expected).all(), name
+    expected = drawn(manager, effect_of(form, ["ordinary"]))
+    assert (expected[5, : len(NAMES), 0] == 51).all()
+    np.testing.assert_array_equal(drawn(manager, effect_of(form, NAMES)), expected)
 
 
 def test_every_global_of_our_shaders_may_be_declared_at_once(manager):
@@ -77,7 +82,7 @@ def test_every_global_of_our_shaders_may_be_declared_at_once(manager):
 @pytest.mark.parametrize("name", ["gs_tint", "gs_size"])
 def test_a_gs_name_cannot_be_declared_again(manager, name):
     with pytest.raises(gs.DeviceError, match=f"(?s)line 1 of the effect.*{name}"):
-        drawn(manager, effect_of("constant", name))
+        drawn(manager, effect_of("constant", [name]))
 
 
 def test_an_error_spells_a_name_as_the_effect_does(manager):
