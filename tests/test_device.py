@@ -19,6 +19,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import glsprites as gs
+from glsprites.device import context_of
 from glsprites.gl.context import headless, native
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="is about EGL or Linux processes")
@@ -212,6 +213,18 @@ def test_a_device_can_be_closed_once_its_thread_has_ended():
         device.read()
     device.close()
     assert not device.is_created
+
+
+def test_closing_survives_a_context_that_goes_just_after_its_thread(monkeypatch):
+    """On Windows the context's hidden window ends a moment after Python's thread does."""
+    with ThreadPoolExecutor(1) as pool:
+        device = pool.submit(gs.Device.headless, SIZE).result()
+    context = context_of(device)
+    refusing = context._binding.system._replace(bind=lambda *handles: None)
+    gone = context._binding._replace(system=refusing)
+    device.on_lost.append(lambda _: monkeypatch.setattr(context, "_binding", gone))
+    device.close()
+    assert not device.is_created and not context.is_usable()
 
 
 @linux_only

@@ -6,7 +6,9 @@ It puts the device's renderer in a queue, which every device's calls look at bef
 
 import weakref
 from collections import deque
+from contextlib import suppress
 
+from glsprites.errors import DeviceError
 from glsprites.gl.renderer import Renderer
 
 _waiting: deque[Renderer] = deque()
@@ -16,7 +18,8 @@ def free(renderer: Renderer) -> None:
     """Delete a renderer's objects, and close its context."""
     context = renderer.context
     if context.is_usable():  # Outside their context, the names would delete another's objects.
-        with context.made_current():
+        # On Windows a context can go at any moment once its thread has ended, and its objects too.
+        with suppress(DeviceError), context.made_current():
             renderer.release()
     context.close()
 
