@@ -15,16 +15,18 @@ from glsprites.kernel.calls import Recorder, buffer_of
 from glsprites.kernel.look import LookOptions, check_names, checked_look, faded, packed_color
 from glsprites.kernel.quad import as_frame, placed
 from glsprites.kernel.record import HALF_PIXEL
+from glsprites.kernel.source import SOURCE_FIELDS, source_of
 from glsprites.kernel.sprite import (
     SpriteFields,
     record_sprite,
     resolved,
     restore,
-    source_of,
     stored_fields,
 )
 from glsprites.model.frame import Anchor, Frame
 from glsprites.model.texture import Picture, check_picture
+
+_OWN_SLOTS = {*vars(SpriteFields), *SOURCE_FIELDS}
 
 
 class _WithDefaults(SpriteFields):
@@ -141,7 +143,7 @@ class Sprite(_WithDefaults):
         """Return a subclass's own attributes, without the fields."""
         usual: Any = super().__getstate__()
         attributes, slots = usual
-        return attributes, {name: slots[name] for name in slots if name not in vars(SpriteFields)}
+        return attributes, {name: slots[name] for name in slots if name not in _OWN_SLOTS}
 
     def _has_own_quads(self) -> bool:
         return has_own_vertices(self)

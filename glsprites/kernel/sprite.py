@@ -15,7 +15,6 @@ from glsprites.checks.values import (
     Numbers,
     Point,
     fraction,
-    integer,
     is_sequence,
     number,
     point,
@@ -33,15 +32,13 @@ from glsprites.kernel.look import (
     packed_tint,
 )
 from glsprites.kernel.memo import Memo
-from glsprites.kernel.quad import Quad, as_frame, cut, quad_of
+from glsprites.kernel.quad import Quad, as_frame, quad_of
 from glsprites.kernel.record import USUAL_Z
+from glsprites.kernel.source import SOURCE_FIELDS, Cutter, SourceFields, source_of
 from glsprites.model.frame import Frame
 from glsprites.model.texture import Picture
 
-_PLAIN_FIELDS = (
-    *("manager", "width", "height", "source_left", "source_top", "source_width"),
-    *("source_height", "frames_across", "current_frame", "shadow_depth", "visible"),
-)
+_PLAIN_FIELDS = "manager", *SOURCE_FIELDS, "shadow_depth", "visible"
 _LOOK_FIELDS = (
     *("tint", "opacity", "scale", "rotation"),
     *("order", "effect_params", "window_z", "mask_id"),
@@ -50,30 +47,21 @@ _PLACE_FIELDS = "origin", "position", "x", "y", "left", "top"
 # Setting them in this order leaves each as it was set.
 _FIELDS = "frame", "texture", *_PLAIN_FIELDS, *_LOOK_FIELDS, *_PLACE_FIELDS
 _AT_FIRST = {"manager": None, "frames_across": 1, "visible": True}  # The others are zero.
-_UNKNOWN = object()
 
 
-class SpriteFields:
+class SpriteFields(SourceFields):
     """`__x` is `left` or `x`, whichever was set last, and `__x_is_left` says which; `y` likewise.
 
     The names have two underscores so that Python keeps them apart from a subclass's own.
     """
 
     __slots__ = (
-        *_PLAIN_FIELDS,
+        *("manager", "shadow_depth", "visible"),
         *("__x", "__y", "__x_is_left", "__y_is_top", "__origin_x", "__origin_y"),
         *("__texture", "__whole", "__frame", "__look", "__has_two_scales", "__plain_class"),
         "__cutter",
     )
     manager: Recorder
-    width: float
-    height: float
-    source_left: float
-    source_top: float
-    source_width: float
-    source_height: float
-    frames_across: int
-    current_frame: int
     shadow_depth: float
     visible: bool
 
@@ -86,7 +74,7 @@ class SpriteFields:
         self.__origin_x = self.__origin_y = 0.0
         self.__texture: Any = None
         self.__whole: Quad | None = None
-        self.__cutter = _Cutter()
+        self.__cutter = Cutter()
         self.__frame: Frame | None = None
         self.__look, self.__has_two_scales = checked_look(), False
         self.__plain_class: type | None = None  # Its class, once that is known to change nothing.
@@ -285,7 +273,7 @@ class SpriteFields:
         self.__origin_x, self.__origin_y = other.__origin_x, other.__origin_y
         self.__look, self.__has_two_scales = copy_of(other.__look), other.__has_two_scales
         self.__texture, self.__whole = other.__texture, other.__whole
-        self.__frame, self.__plain_class, self.__cutter = other.__frame, None, _Cutter()
+        self.__frame, self.__plain_class, self.__cutter = other.__frame, None, Cutter()
 
     def _unset_twins(self) -> tuple[str, str]:
         """Return whichever of `left` and `x`, and of `top` and `y`, was not set last."""
@@ -315,48 +303,6 @@ class SpriteFields:
         if buffer.has_effect:
             quad.margins = _margins(self, self.__frame, self.__texture)
         push(buffer, quad, look, x, y, right, down)
-
-
-class _Cutter:
-    """Keeps a sprite's quad for as long as its size and its source are the very same objects.
-
-    Most sprites only move, and checking those fields would be a third of drawing them.
-    """
-
-    def __init__(self) -> None:
-        self.whole: Quad | None = None
-
-    def quad_for(self, sprite: SpriteFields, whole: Quad, x: float, y: float) -> Quad:
-        """Return the quad of a sprite's fields, cut from `whole`, with its top left at a point."""
-        if whole is not self.whole or x != self.x or y != self.y or not self._knows(sprite):
-            self._cut(sprite, whole, x, y)
-        return self.quad
-
-    def _knows(self, sprite: SpriteFields) -> bool:
-        return (
-            (sprite.width is self.width and sprite.height is self.height)
-            and (sprite.source_left is self.left and sprite.source_top is self.top)
-            and (sprite.source_width is self.across and sprite.source_height is self.down)
-            and (sprite.frames_across is self.columns and sprite.current_frame is self.frame)
-        )
-
-    def _cut(self, sprite: SpriteFields, whole: Quad, x: float, y: float) -> None:
-        self.whole = None  # Until all the rest is set.
-        left, top, across, down = source_of(sprite)
-        width, height = number("width", sprite.width), number("height", sprite.height)
-        self.quad: Quad = cut(whole, left, top, across, down, x, y, width, height)
-        self.x: float = x
-        self.y: float = y
-        self.width, self.height = _fixed(sprite.width), _fixed(sprite.height)
-        self.left, self.top = _fixed(sprite.source_left), _fixed(sprite.source_top)
-        self.across, self.down = _fixed(sprite.source_width), _fixed(sprite.source_height)
-        self.columns, self.frame = _fixed(sprite.frames_across), _fixed(sprite.current_frame)
-        self.whole = whole
-
-
-def _fixed(value: object) -> object:
-    """Return a number, unless it may change in place, as an array or a tensor may."""
-    return value if type(value) is int or type(value) is float else _UNKNOWN
 
 
 def _margins(sprite: SpriteFields, frame: Frame | None, texture: Picture) -> Box:
@@ -420,16 +366,6 @@ def restore(sprite: SpriteFields, stored: dict[str, Any]) -> None:
     for name in _PLAIN_FIELDS:
         getattr(SpriteFields, name).__set__(sprite, stored[name])
     sprite._copy_private_fields(plain)
-
-
-def source_of(sprite: SpriteFields) -> tuple[float, float, float, float]:
-    """Return the rectangle of a plain sprite's current frame, or name the field that is bad."""
-    left, top = number("source_left", sprite.source_left), number("source_top", sprite.source_top)
-    across = number("source_width", sprite.source_width)
-    down = number("source_height", sprite.source_height)
-    frame = integer("current_frame", sprite.current_frame, 0)
-    columns = integer("frames_across", sprite.frames_across, 1)
-    return left + frame % columns * across, top + frame // columns * down, across, down
 
 
 def _show(sprite: Any, frame: Frame) -> None:
