@@ -28,7 +28,6 @@ from glsprites.batch.runs import Run
 from glsprites.batch.state import LOWERS_ALPHA, State
 from glsprites.batch.view import View
 from glsprites.checks.values import Array
-from glsprites.effect import pad_of
 from glsprites.kernel.record import (
     GRADED,
     MESH,
@@ -190,7 +189,7 @@ def _stored(is_premultiplied: bool, is_flipped: bool, is_srgb: bool) -> Features
 
 def _asked_by(state: State) -> Features:
     """Return the features that a state asks for, whatever is drawn under it."""
-    pad = None if state.effect is None else pad_of(state.effect) > 0
+    pad = None if state.effect is None else state.pad > 0
     is_blended, is_colored = state.blend != "alpha", state.shadow_color is not None
     return _asked(is_blended, pad, is_colored, state.antialias, state.screen_sized, state.on_screen)
 

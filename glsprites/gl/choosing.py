@@ -19,7 +19,6 @@ from glsprites.batch.batcher import Batch
 from glsprites.batch.retained import Retained
 from glsprites.batch.view import View
 from glsprites.checks.values import Array
-from glsprites.effect import pad_of
 from glsprites.gl.glsl import Reader, Variant
 from glsprites.gl.programs import SWITCHES, Program, Programs, general
 from glsprites.gl.storage import Store
@@ -124,8 +123,8 @@ def _pixels(batch: Batch[Store], view: View, geometry: Array | None) -> float:
         run.fill(quads[done : done + stop - start], start)
         done += stop - start
     sides = _sides(quads, geometry if "MESHES" in batch.features else None)
-    if batch.state.effect is not None:
-        sides *= 1 + 2 * pad_of(batch.state.effect) / np.maximum(quads["source"][:, 2:].T, 1)
+    if batch.state.pad:
+        sides *= 1 + 2 * batch.state.pad / np.maximum(quads["source"][:, 2:].T, 1)
     sides *= 1 if "PINNED" in batch.features else abs(view.each_lens).max()
     areas = np.fmin((sides[0] + 2) * (sides[1] + 2), view.size[0] * view.size[1])
     return float(areas.sum()) * (1 + ("SHADOWS" in batch.features))

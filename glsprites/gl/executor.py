@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from glsprites.batch.batcher import Batch
 from glsprites.batch.state import BLENDS, EVERYWHERE, intersection
 from glsprites.batch.view import ROWS_A_SCENE, View
-from glsprites.effect import pad_of
 from glsprites.gl.attributes import VertexArray
 from glsprites.gl.backdrop import copy_under
 from glsprites.gl.blending import OUTPUTS, REPLACE, SOURCE_OVER, Pass, passes_of
@@ -67,8 +66,8 @@ def execute(gl: GL, steps: list[Step], view: View, viewport: Viewport, general: 
             program.set({"scene_clip": intersection(state.clip, whole)})
         if state.effect is not None and uniforms is not None:
             program.effect.set(uniforms)
-            if pad := pad_of(state.effect):
-                program.set({"pad": pad})
+            if state.pad:
+                program.set({"pad": state.pad})
             if sampled:
                 bind(gl, sampled)
         if state.shadow_color is not None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from glsprites.batch.state import State
 from glsprites.checks import values
 from glsprites.checks.values import RGBA
-from glsprites.effect import pad_of
 from glsprites.kernel.parts import Part, close_pairs, glyph_parts
 from glsprites.kernel.record import TILE
 from glsprites.model.frame import Anchor, anchor_point
@@ -50,7 +49,7 @@ def checked_outline(outline: Any) -> Outline | None:
 
 def tile_side(state: State) -> int:
     """Return the side for tiles of merged text. An effect's pad would draw along their edges."""
-    return merging.TILE if state.effect is None or not pad_of(state.effect) else _PADDED_SIDE
+    return _PADDED_SIDE if state.pad else merging.TILE
 
 
 def origin_of(block: Block, anchor: Anchor) -> tuple[int, int]:

@@ -14,7 +14,6 @@ from glsprites.batch.runs import Run
 from glsprites.batch.transform import IDENTITY
 from glsprites.batch.view import View
 from glsprites.checks.values import Array
-from glsprites.effect import pad_of
 from glsprites.kernel.images import Pictures, image_of
 from glsprites.kernel.memo import Memo
 from glsprites.kernel.parts import nudges_of
@@ -65,7 +64,7 @@ def _sharpened_run(
     for state, payload, start, stop in commands:
         if payload is run and state.screen_sized:
             is_pinned[start:stop] = True
-        if payload is run and state.effect is not None and pad_of(state.effect):
+        if payload is run and state.pad:
             is_padded[start:stop] = True  # Its reach is in texels, which must keep their size.
     pins = run.looks["pin"][rows] if is_pinned.any() else None
     is_seen, zooms, wholes = _survey(glyphs, view, is_pinned[rows], pins)
