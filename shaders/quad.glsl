@@ -13,6 +13,7 @@ uniform vec4 to_clip; // xy: scale; zw: offset.
 uniform bool is_hosts; // The framebuffer is a host's.
 
 const int TILE = 64; // A trait, as in record.py.
+const float FAR_OUT = 1.5 * 65536.0; // In pixels: further than the diagonal of the largest view.
 
 #define BAKED_VERTICES (SHADOWS ? 12 : 6)
 
@@ -50,7 +51,11 @@ vec2 upright_vertex(vec2 corner, vec2 opposite, vec2 which) {
 vec2 tilted_vertex(vec2 corner, vec2 which) {
     vec2 padded = quad_box.zw + 2.0 * pad_in_pixels();
     float growth = SOFT || is_hosts ? 1.0 : min(0.125 + (padded.x + padded.y) / 16384.0, 1.0);
+    growth = max(growth, (padded.x + padded.y) * exp2(-18.0)); // float32's error, on a huge quad.
     vec2 along = which * (padded + 2.0 * growth) - (pad_in_pixels() + growth);
+    // A rasteriser's own clipping is too coarse for a quad that is millions of pixels long.
+    vec2 to_origin = -vec2(dot(corner, axes.xy), dot(corner, axes.zw));
+    along = clamp(along, to_origin - FAR_OUT, to_origin + FAR_OUT);
     return corner + 0.5 + along.x * axes.xy + along.y * axes.zw;
 }
 

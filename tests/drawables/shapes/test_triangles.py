@@ -172,3 +172,11 @@ def test_a_polygons_uv_turns_with_it(manager):
     uv = pairs((CENTERS - (32 + 24j)) * np.exp(-1j * np.radians(30))) / (40, 20) + 0.5
     is_drawn = pixels[..., 3] > 0
     assert worst(pixels[is_drawn, :2], uv[is_drawn] * 255) < 1
+
+
+@pytest.mark.parametrize("radius", [1e4, 1e5, 1e6])
+def test_a_huge_polygon_has_no_gap_between_its_triangles(manager, radius):
+    for angle in np.random.default_rng(0).uniform(0, np.pi, 12):
+        turns = angle + np.arange(4) * np.pi / 2
+        manager.draw_polygon(radius * np.column_stack([np.cos(turns), np.sin(turns)]), "white")
+        assert (render(manager, camera=gs.Camera((0, 0), zoom=500)) == 255).all(), angle
